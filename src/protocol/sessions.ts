@@ -1,0 +1,28 @@
+import * as z from 'zod';
+
+export const Status = z.enum(['working', 'waiting', 'idle', 'done', 'failed', 'stalled', 'ended']);
+export type Status = z.infer<typeof Status>;
+
+export const Session = z.object({
+  id: z.string(),
+  machine: z.string(),
+  agent: z.string(),
+  /** What Farhand can do for this session. */
+  capabilities: z.array(z.enum(['approve'])),
+  /** The folder it started in. */
+  cwd: z.string(),
+  project: z.string(),
+  status: Status,
+  statusAt: z.number(),
+  /** The last reply of a finished turn, or the error of a failed one, on one line. */
+  statusText: z.string().optional(),
+  startedAt: z.number(),
+  /** Moves in steps of several seconds, to keep traffic low. */
+  activeAt: z.number(),
+  title: z.string().optional(),
+  branch: z.string().optional(),
+  model: z.string().optional(),
+  /** The permission mode, in words for a person. */
+  mode: z.string().optional(),
+});
+export type Session = z.infer<typeof Session>;

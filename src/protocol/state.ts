@@ -1,0 +1,60 @@
+import type { Device } from './devices.ts';
+import type { Outcome, Request } from './requests.ts';
+import type { Session } from './sessions.ts';
+
+export const RECENT_OUTCOMES = 30;
+
+/** Everything that is live. The daemon and each phone hold a copy, changed only by `reduce`. */
+export interface State {
+  machine: string;
+  /** Open requests, oldest first. */
+  requests: Request[];
+  sessions: Session[];
+  /** How the latest requests ended, newest first. */
+  outcomes: Outcome[];
+  devices: Device[];
+  away: boolean;
+}
+
+export type Event =
+  | { type: 'request.opened' | 'request.changed'; request: Request }
+  | { type: 'request.ended'; outcome: Outcome }
+  | { type: 'session.changed'; session: Session }
+  | { type: 'session.removed'; id: string }
+  | { type: 'device.paired' | 'device.changed'; device: Device }
+  | { type: 'device.revoked'; id: string }
+  | { type: 'away.changed'; away: boolean };
+
+const without = <Item extends { id: string }>(items: Item[], id: string): Item[] =>
+  items.filter((item) => item.id !== id);
+
+function put<Item extends { id: string }>(items: Item[], item: Item): Item[] {
+  return items.some(({ id }) => id === item.id)
+    ? items.map((old) => (old.id === item.id ? item : old))
+    : [...items, item];
+}
+
+export function reduce(state: State, event: Event): State {
+  switch (event.type) {
+    case 'request.opened':
+    case 'request.changed':
+      return { ...state, requests: put(state.requests, event.request).sort((a, b) => a.createdAt - b.createdAt) };
+    case 'request.ended': {
+      const { outcome } = event;
+      const requests = without(state.requests, outcome.requestId);
+      if (outcome.kind === 'terminal') return { ...state, requests };
+      return { ...state, requests, outcomes: [outcome, ...state.outcomes].slice(0, RECENT_OUTCOMES) };
+    }
+    case 'session.changed':
+      return { ...state, sessions: put(state.sessions, event.session) };
+    case 'session.removed':
+      return { ...state, sessions: without(state.sessions, event.id) };
+    case 'device.paired':
+    case 'device.changed':
+      return { ...state, devices: put(state.devices, event.device) };
+    case 'device.revoked':
+      return { ...state, devices: without(state.devices, event.id) };
+    case 'away.changed':
+      return { ...state, away: event.away };
+  }
+}
