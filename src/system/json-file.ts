@@ -1,6 +1,13 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { FarhandError } from '../protocol/errors.ts';
 
+/** Refuses a file for a mistake at `offset`, which is named by line and column. */
+export function mistakeIn(path: string, text: string, offset: number, verdict: string, problem: string): FarhandError {
+  const before = text.slice(0, offset).split('\n');
+  const place = `line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}`;
+  return new FarhandError('file', `${path} ${verdict} (${problem} at ${place}). It was left as it is.`);
+}
+
 /** Parses a JSON file that a person may have edited. A mistake is named by line and column. */
 export function parseJsonFile(path: string, text: string): unknown {
   try {
@@ -8,10 +15,13 @@ export function parseJsonFile(path: string, text: string): unknown {
   } catch {
     const errors: ParseError[] = [];
     parse(text, errors, { disallowComments: true });
-    const before = text.slice(0, errors[0]?.offset).split('\n');
+    const offset = errors[0]?.offset ?? text.length;
     const code = errors[0] ? printParseErrorCode(errors[0].error) : 'InvalidSymbol';
-    const problem = code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
-    const place = `line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}`;
-    throw new FarhandError('file', `${path} is not valid JSON (${problem} at ${place}). It was left as it is.`);
+    const before = text.slice(0, offset).trimEnd();
+    if (before.endsWith(',') && /[\]}]/.test(text.charAt(offset))) {
+      throw mistakeIn(path, text, before.length - 1, 'is not valid JSON', 'trailing comma');
+    }
+    const problem = code === 'InvalidCommentToken' ? 'comment' : code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+    throw mistakeIn(path, text, offset, 'is not valid JSON', problem);
   }
 }

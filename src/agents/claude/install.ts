@@ -1,0 +1,104 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { FarhandError } from '../../protocol/errors.ts';
+import { readGuestJson } from '../../system/guest-file.ts';
+import { installGuestHooks, uninstallGuestHooks } from '../../system/guest-hooks.ts';
+import { type GuestHook, hookCommand, isSameHook, ownHooks } from '../../system/hook-merge.ts';
+import type { Paths } from '../../system/paths.ts';
+import { compareVersions } from './find.ts';
+
+export { findClaude } from './find.ts';
+
+export const OLDEST_VERSION = '2.1.100';
+
+interface Row {
+  events: string[];
+  mode: 'ask' | 'tell';
+  /** The hook does nothing unless the daemon has raised this flag. */
+  flag?: string;
+  matcher?: string;
+  options: { async?: true; timeout?: number };
+  /** The first version with these events, if later than the oldest. An unknown event spoils the whole file. */
+  since?: string;
+}
+
+const CHANGING_TOOLS = '^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$';
+const ASYNC = { async: true } as const;
+
+const HOOKS: Row[] = [
+  // Older versions never run a hook whose timeout is much longer than this day.
+  { events: ['PermissionRequest', 'Elicitation'], mode: 'ask', options: { timeout: 86_400 } },
+  { events: ['SessionStart', 'UserPromptSubmit', 'Notification', 'Stop', 'StopFailure'], mode: 'tell', options: ASYNC },
+  { events: ['SubagentStart', 'SubagentStop', 'PreCompact', 'PostCompact'], mode: 'tell', options: ASYNC },
+  { events: ['ElicitationResult'], mode: 'tell', options: ASYNC },
+  { events: ['Interrupt'], mode: 'tell', options: ASYNC, since: '2.1.358' },
+  { events: ['SessionEnd'], mode: 'tell', options: { timeout: 2 } },
+  {
+    events: ['PostToolUse', 'PostToolUseFailure'],
+    mode: 'tell',
+    flag: 'asking',
+    matcher: CHANGING_TOOLS,
+    options: ASYNC,
+  },
+];
+
+export interface HookTarget {
+  home: string;
+  paths: Paths;
+  /** Undefined where Claude Code is missing: only the events that every supported version knows are used. */
+  version?: string | undefined;
+}
+
+export interface HookChange {
+  settings: string;
+  changed: boolean;
+}
+
+export type HookHealth = 'installed' | 'missing' | 'disabled' | 'unreadable';
+
+export function claudeHome(env: NodeJS.ProcessEnv = process.env): string {
+  const userHome = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+  return resolve(env.CLAUDE_CONFIG_DIR || join(userHome, '.claude'));
+}
+
+export const isSupported = (version: string): boolean => compareVersions(version, OLDEST_VERSION) >= 0;
+
+const settingsIn = (home: string): string => resolve(home, 'settings.json');
+
+function wantedHooks({ paths, version = OLDEST_VERSION }: HookTarget): GuestHook[] {
+  const known = HOOKS.filter(({ since = OLDEST_VERSION }) => compareVersions(version, since) >= 0);
+  return known.flatMap(({ events, mode, flag, matcher, options }) => {
+    const command = hookCommand(paths.hookScript, flag ? ['claude', mode, flag] : ['claude', mode]);
+    return events.map((event) => ({ event, matcher, hook: { type: 'command', command, ...options } }));
+  });
+}
+
+export async function installHooks(target: HookTarget): Promise<HookChange> {
+  const { home, paths, version } = target;
+  if (version && !isSupported(version)) {
+    const fix = 'Run `claude update`, and remove any older copy from your PATH.';
+    throw new FarhandError('outside', `Farhand needs Claude Code ${OLDEST_VERSION} or later, not ${version}. ${fix}`);
+  }
+  const settings = settingsIn(home);
+  return { settings, changed: await installGuestHooks({ agent: 'claude', settings, paths }, wantedHooks(target)) };
+}
+
+export async function uninstallHooks({ home, paths }: HookTarget): Promise<HookChange> {
+  const settings = settingsIn(home);
+  return { settings, changed: await uninstallGuestHooks({ agent: 'claude', settings, paths }) };
+}
+
+/** Hooks that are out of date, or meant for another version, count as missing: installing again mends them. */
+export function hookHealth(target: HookTarget): HookHealth {
+  try {
+    const settings = readGuestJson(settingsIn(target.home));
+    if (settings.disableAllHooks === true) return 'disabled';
+    const [found, wanted] = [ownHooks(settings), wantedHooks(target)];
+    const complete = wanted.every((hook) => found.some((one) => isSameHook(one, hook)));
+    const surplus = target.version !== undefined && found.length > wanted.length;
+    return complete && !surplus ? 'installed' : 'missing';
+  } catch (error) {
+    if (error instanceof FarhandError) return 'unreadable';
+    throw error;
+  }
+}
