@@ -55,7 +55,8 @@ function backUp(folder: string, bytes: Buffer): void {
   const names = fs.readdirSync(folder).filter((name) => name.endsWith('.bak'));
   const [newest, ...older] = names.sort().reverse();
   if (newest && same(readIfThere(join(folder, newest)), bytes)) return;
-  writePrivate(join(folder, `${new Date().toISOString().replaceAll(':', '-')}.bak`), bytes);
+  const number = Number.parseInt(newest ?? '0', 10) + 1;
+  writePrivate(join(folder, `${String(number).padStart(6, '0')}.bak`), bytes);
   // The oldest stays for good: it is the file from before Farhand first touched it.
   for (const name of older.slice(BACKUPS_KEPT - 3, -1)) fs.rmSync(join(folder, name));
 }

@@ -31,7 +31,8 @@ const HOOKS: Row[] = [
   { events: ['SessionStart', 'UserPromptSubmit', 'Notification', 'Stop', 'StopFailure'], mode: 'tell', options: ASYNC },
   { events: ['SubagentStart', 'SubagentStop', 'PreCompact', 'PostCompact'], mode: 'tell', options: ASYNC },
   { events: ['ElicitationResult'], mode: 'tell', options: ASYNC },
-  { events: ['Interrupt'], mode: 'tell', options: ASYNC, since: '2.1.358' },
+  { events: ['Interrupt'], mode: 'tell', options: ASYNC, since: '2.1.335' },
+  // Older versions kill an async hook when they exit.
   { events: ['SessionEnd'], mode: 'tell', options: { timeout: 2 } },
   {
     events: ['PostToolUse', 'PostToolUseFailure'],
