@@ -1,13 +1,13 @@
 import { oneLine } from '../protocol/visible-text.ts';
 
 const TOKEN_SHAPES = [
-  /(?:sk|glpat|xox[a-z]|xapp|pypi|tskey)-(?=[\w-]{0,60}[\dA-Z])[\w-]{20,}/,
-  /(?:gh[pousr]|github_pat|[sr]k_live|[sr]k_test|whsec|dop_v1|shpat|lin_api)_\w{16,}/,
-  /(?:npm|hf|gsk|tk)_[A-Za-z\d]{28,}/,
+  /(?:sk|glpat|xox[a-z]|xapp|pypi|tskey)-(?=[\w-]{0,60}[\dA-Z])[\w-]{20,8192}/,
+  /(?:gh[pousr]|github_pat|[sr]k_live|[sr]k_test|whsec|dop_v1|shpat|lin_api)_\w{16,8192}/,
+  /(?:npm|hf|gsk|tk)_[A-Za-z\d]{28,8192}/,
   /(?:AKIA|ASIA)[A-Z\d]{16}\b/,
-  /(?:AIza|ya29\.|GOCSPX-|AGE-SECRET-KEY-)[\w-]{25,}/,
-  /SG\.[\w-]{16,}\.[\w-]{16,}/,
-  /eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*/,
+  /(?:AIza|ya29\.|GOCSPX-|AGE-SECRET-KEY-)[\w-]{25,8192}/,
+  /SG\.[\w-]{16,8192}\.[\w-]{16,8192}/,
+  /eyJ[\w-]{8,8192}\.[\w-]{2,8192}\.[\w-]*/,
 ];
 
 const SECRET_WORD =
@@ -21,12 +21,12 @@ const VALUE = String.raw`(?:\\"[^"\n]*"|"(?!\$[({A-Z])(?:\\.|[^"\\\n]){1,4096}"?
 const PATTERNS = [
   /()-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,50}-----|$)/g,
   new RegExp(String.raw`()(?<![\w-])(?:${TOKEN_SHAPES.map((shape) => shape.source).join('|')})`, 'g'),
-  /()(?<!\d)\d{6,12}(?::|%3A)A[\w-]{30,}/g,
+  /()(?<!\d)\d{6,12}(?::|%3A)A[\w-]{30,8192}/g,
   /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]+/g,
   /(:\/\/[^\s/:]{0,200}:)[^\s/]{1,500}(?=@)/g,
   /(:\/\/)[\w-]{20,500}(?=@)/g,
-  /(authorization\\?["']?[:=] {0,3}\\?["']?(?:[a-z]{3,10} )?)(?![a-z]{3,10} )[\w.~+/=-]{4,}/gi,
-  /(\bBearer )(?![a-z]{1,19}\b)[\w.~+/=-]{8,}/g,
+  /(authorization\\?["']?[:=] {0,3}\\?["']?(?:[a-z]{3,10} )?)(?![a-z]{3,10} )[\w.~+/=-]{4,8192}/gi,
+  /(\bBearer )(?![a-z]{1,19}\b)[\w.~+/=-]{8,8192}/g,
   /(\bcookie: )[^\n"']+/gi,
   /([?&](?:key|sig|signature|x-amz-signature)=)[^\s&"']+/gi,
   /(\bcurl\b[^\n|;]{0,300}? (?:-u ?|--user[ =])["']?[^\s:]{0,100}:)[^\s"']+/g,

@@ -86,8 +86,8 @@ export function alwaysChoices(offered: unknown[], cwd: string): Choice[] {
   const folders = standing.filter((update) => update.type === 'addDirectories');
   const newFolder = folders.some(({ directories }) => directories.some((folder) => folder !== cwd));
   const choices = modes.map((update) => {
-    const reach = newFolder ? ', also in an added folder,' : '';
-    const label = `Allow, and ${MODES[update.mode][0]}${reach} ${isLasting(update) ? 'from now on' : 'this session'}`;
+    const reach = newFolder ? 'add the folder, ' : '';
+    const label = `Allow, ${reach}and ${MODES[update.mode][0]} ${isLasting(update) ? 'from now on' : 'this session'}`;
     return choice(label, [...folders, update]);
   });
   // Offered beside a mode, a folder alone does not stop the asking.

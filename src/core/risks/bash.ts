@@ -8,6 +8,8 @@ import {
   checkWrite,
   expand,
   joinArgs,
+  LARGE_LABEL,
+  NESTED_LABEL,
   pathOf,
   type Scan,
   spanIn,
@@ -15,9 +17,15 @@ import {
 
 type Stdin = Pick<Call, 'input' | 'download'>;
 
+/** The parser reads a substitution again at each level that encloses it. */
+const DEEPEST_SUBSTITUTION = 8;
+/** Each substitution or here-document can cost a pass over the script. This bounds their count times its length. */
+const MOST_WORK = 3_000_000;
+
 /** Walks one script in the order it runs. `source` places its ranges in the visible text. */
 function walk(scan: Scan, source: Arg, root: SyntaxNode): void {
   let printed: Arg | undefined;
+  let depth = 0;
 
   function readWord(word: Word): Arg {
     const earlier = scan.lastDownload;
@@ -87,6 +95,18 @@ function walk(scan: Scan, source: Arg, root: SyntaxNode): void {
           scan.variables.set(node.name, expand(scan, node.value.value).slice(0, 256));
         } else scan.variables.delete(node.name);
         break;
+      case 'Subshell':
+        forEachChild(node, (child) => visit(child, stdin));
+        scan.cwd = cwd;
+        return;
+      case 'CommandExpansion':
+      case 'ArithmeticCommandExpansion':
+      case 'ProcessSubstitution':
+        if (++depth > DEEPEST_SUBSTITUTION) scan.flag('unreadable', NESTED_LABEL, spanIn(source, node.pos, node.end));
+        else if (node.script) visit(node.script, stdin);
+        depth--;
+        scan.cwd = cwd;
+        return;
       case 'Script':
         // Backticks with escapes inside are parsed from a decoded copy, which has positions of its own.
         if (node !== root && node.source !== undefined) {
@@ -99,12 +119,13 @@ function walk(scan: Scan, source: Arg, root: SyntaxNode): void {
         }
     }
     forEachChild(node, (child) => visit(child, stdin));
-    if (['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type)) scan.cwd = cwd;
   }
 
   visit(root, {});
 }
 
 export function scanBash(scan: Scan, source: Arg): void {
-  walk(scan, source, parse(source.value));
+  const passes = source.value.match(/[$<>]\(|<</g)?.length ?? 0;
+  if (passes * source.value.length > MOST_WORK) scan.flag('unreadable', LARGE_LABEL, source);
+  else walk(scan, source, parse(source.value));
 }

@@ -2,7 +2,7 @@ import type { Part, Risk } from '../../protocol/content.ts';
 import { scanBash } from './bash.ts';
 import { isOutside, isSecret, locate, type Place } from './paths.ts';
 import { scanPowerShell } from './powershell.ts';
-import { type Dialect, OUTSIDE_LABEL, type Scan, SECRET_LABEL } from './scan.ts';
+import { type Dialect, LARGE_LABEL, NESTED_LABEL, OUTSIDE_LABEL, type Scan, SECRET_LABEL } from './scan.ts';
 
 /** How many characters are parsed for one command, its nested scripts included. */
 const PARSE_BUDGET = 128 * 1024;
@@ -21,7 +21,7 @@ function scanCommand(text: string, dialect: Dialect, place: Place, flag: Scan['f
     downloadedFiles: new Set(),
     script(source, language) {
       if (source.value.length > budget || depth > DEEPEST_SCRIPT) {
-        flag('unreadable', 'Too large to check', source);
+        flag('unreadable', LARGE_LABEL, source);
         return;
       }
       budget -= source.value.length;
@@ -37,7 +37,7 @@ function scanCommand(text: string, dialect: Dialect, place: Place, flag: Scan['f
     scan.script(whole, dialect);
   } catch {
     // Deep nesting can exhaust the stack, and the card must still appear.
-    flag('unreadable', 'Nested too deeply to check', whole);
+    flag('unreadable', NESTED_LABEL, whole);
   }
 }
 

@@ -1,6 +1,16 @@
 import { checkGit } from './git.ts';
 import { readOptions } from './options.ts';
-import { type Arg, type Call, checkSecret, checkWrite, joinArgs, pathOf, type Scan, type Span } from './scan.ts';
+import {
+  type Arg,
+  type Call,
+  checkSecret,
+  checkWrite,
+  joinArgs,
+  NESTED_LABEL,
+  pathOf,
+  type Scan,
+  type Span,
+} from './scan.ts';
 import { valueAfter, writtenPaths } from './writes.ts';
 
 /** Programs that run another: their options that take a value, and how many operands come before the program. */
@@ -53,8 +63,8 @@ function checkInterpreter(scan: Scan, call: Call): void {
   const fromInput = !code && (!first || /^(-|\/dev\/stdin)$/.test(first.value) || (shell && options.has('-s')));
   const source = fromInput ? call.input : (code ?? first);
   if (fromInput && call.download) flagDownloadRun(scan, call, call.download);
-  else if (source && isDownloaded(scan, source)) flagDownloadRun(scan, call);
-  if (shell && source && (code || fromInput)) scan.script(source, 'bash');
+  else if (source && isDownloaded(scan, source)) flagDownloadRun(scan, call, source);
+  else if (shell && source && (code || fromInput)) scan.script(source, 'bash');
 }
 
 function checkScriptRunner(scan: Scan, call: Call): void {
@@ -63,6 +73,7 @@ function checkScriptRunner(scan: Scan, call: Call): void {
   if (/^(eval|iex|invoke-expression)$/.test(name)) {
     source = joinArgs(args);
     if (call.download || source?.fetched) flagDownloadRun(scan, call, call.download);
+    if (source?.fetched) return;
   } else if (/^(pwsh|powershell|cmd)$/.test(name)) {
     const index = args.findIndex(({ value }) => /^(-c(ommand)?|\/\/?[ck])$/i.test(value));
     if (index >= 0) source = joinArgs(args.slice(index + 1));
@@ -133,7 +144,7 @@ export function checkCall(scan: Scan, words: Arg[], stdin: Pick<Call, 'input' | 
   const name = (program.value.split(/[\\/]/).at(-1) ?? '').toLowerCase().replace(/\.exe$/, '');
   const call: Call = { ...stdin, name, args, start: program.start, end: (args.at(-1) ?? program).end };
   if (depth > MOST_WRAPPERS) {
-    scan.flag('unreadable', 'Nested too deeply to check', call);
+    scan.flag('unreadable', NESTED_LABEL, call);
     return;
   }
   if (ELEVATES.test(name) || (name === 'start-process' && /^runas$/i.test(valueAfter(args, /^-verb$/i)?.value ?? ''))) {

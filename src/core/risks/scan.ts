@@ -40,6 +40,8 @@ export interface Scan {
 }
 
 export const SECRET_LABEL = 'Touches a file that may hold secrets';
+export const LARGE_LABEL = 'Too large to check';
+export const NESTED_LABEL = 'Nested too deeply to check';
 export const OUTSIDE_LABEL = 'Writes outside the project';
 
 /** A range of a script as a range of the visible text: the whole script, where escapes have shifted it. */
