@@ -43,7 +43,8 @@ export function reduce(state: State, event: Event): State {
       const { outcome } = event;
       const requests = without(state.requests, outcome.requestId);
       if (outcome.kind === 'terminal') return { ...state, requests };
-      return { ...state, requests, outcomes: [outcome, ...state.outcomes].slice(0, RECENT_OUTCOMES) };
+      const others = state.outcomes.filter(({ requestId }) => requestId !== outcome.requestId);
+      return { ...state, requests, outcomes: [outcome, ...others].slice(0, RECENT_OUTCOMES) };
     }
     case 'session.changed':
       return { ...state, sessions: put(state.sessions, event.session) };

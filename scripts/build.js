@@ -1,0 +1,55 @@
+/** Writes dist/: the CLI, the daemon, the bridge and the phone app, with every dependency bundled in. */
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'rolldown';
+import { buildWeb } from './build-web.js';
+import { licenceNotices } from './licence-notices.js';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+
+/** Parts of dependencies that Farhand's options never reach. Leaving them out shortens every start. */
+const UNUSED = /^(pino|light-my-request|@fastify\/(ajv-compiler|fast-json-stringify-compiler))$/;
+const leaveOutUnused = {
+  name: 'leave-out-unused',
+  resolveId: (id) => (UNUSED.test(id) ? `\0unused:${id}` : null),
+  load: (id) => (id.startsWith('\0unused:') ? 'module.exports = { symbols: {} };' : null),
+};
+
+const bundle = (input) =>
+  build({
+    cwd: root,
+    input,
+    platform: 'node',
+    logLevel: 'warn',
+    external: ['bufferutil', 'utf-8-validate'],
+    resolve: { mainFields: ['module', 'main'] },
+    plugins: [leaveOutUnused],
+    output: {
+      dir: dist,
+      format: 'cjs',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+      dynamicImportInCjs: false,
+      minify: { mangle: false },
+    },
+  });
+
+rmSync(dist, { recursive: true, force: true });
+const bundles = await Promise.all([
+  bundle({ cli: 'src/cli/main.ts' }),
+  bundle({ daemon: 'src/cli/daemon-main.ts' }),
+  bundle({ bridge: 'hooks/bridge.ts' }),
+]);
+await buildWeb(join(dist, 'web'));
+
+const modules = bundles.flatMap(({ output }) => output.flatMap((chunk) => chunk.moduleIds ?? []));
+writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, modules));
+
+const hash = createHash('sha256');
+const files = readdirSync(dist, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+for (const file of files.map(({ parentPath, name }) => join(parentPath, name)).sort()) hash.update(readFileSync(file));
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+writeFileSync(join(dist, 'build.json'), JSON.stringify({ version, id: hash.digest('hex').slice(0, 12) }));

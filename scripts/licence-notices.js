@@ -1,0 +1,21 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const IMPORTED_PACKAGE = /(?:from |import\()'((?:@[\w-]+\/)?\w[\w.-]*)[/']/g;
+
+/** The licences of the packages bundled into the given modules and into the phone app. */
+export function licenceNotices(root, modules) {
+  const bundled = modules.map((id) => id.match(/^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/)?.[0]);
+  const onPhone = readdirSync(join(root, 'web'), { recursive: true })
+    .filter((file) => /\.tsx?$/.test(file))
+    .flatMap((file) => [...readFileSync(join(root, 'web', file), 'utf8').matchAll(IMPORTED_PACKAGE)])
+    .map(([, name]) => join(root, 'node_modules', name));
+  const notices = [...bundled, ...onPhone]
+    .filter((folder, index, all) => folder && all.indexOf(folder) === index)
+    .map((folder) => {
+      const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+      const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+      return `${name} ${version}\n\n${file ? readFileSync(join(folder, file), 'utf8').trim() : license}\n`;
+    });
+  return [...new Set(notices)].sort().join(`\n${'-'.repeat(80)}\n\n`);
+}

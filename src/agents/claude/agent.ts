@@ -1,0 +1,103 @@
+import type { Agent, HookCall, HookLine } from '../../core/agent.ts';
+import type { Core } from '../../core/core.ts';
+import { validate } from '../../protocol/validate.ts';
+import type { SetFlag } from '../../system/flags.ts';
+import { isAlive } from '../../system/processes.ts';
+import { LiveSession } from './live-session.ts';
+import { Payload } from './payload.ts';
+import { Registry, type RegistryEntry } from './registry.ts';
+import { findTranscript, isTranscript } from './transcript-path.ts';
+
+const POLL_MS = 250;
+const POLLS_PER_SCAN = 4;
+
+/** Routes Claude Code's hooks and registry entries to its running sessions. */
+export class ClaudeAgent implements Agent {
+  readonly #core: Core;
+  readonly #sessions = new Map<string, LiveSession>();
+  /** By Claude Code folder. Hooks name any that the user has besides the usual one. */
+  readonly #registries = new Map<string, Registry>();
+  readonly #complaints = new Set<string>();
+
+  constructor(core: Core, home: string, setFlag: SetFlag) {
+    this.#core = core;
+    this.#watchHome(home);
+    let polls = 0;
+    setInterval(() => {
+      if (++polls % POLLS_PER_SCAN === 0) this.#scan();
+      for (const [id, session] of this.#sessions) {
+        if (!session.ended) this.#guard(() => session.poll());
+        else if (!core.sessions.get(id)) this.#sessions.delete(id);
+      }
+    }, POLL_MS).unref();
+    core.store.subscribe((event) => {
+      if (event.type === 'request.ended') this.#sessions.get(event.outcome.sessionId)?.prompts.ended(event.outcome);
+      if (event.type.startsWith('request.')) setFlag('asking', core.store.state.requests.length > 0);
+    });
+  }
+
+  hook(call: HookCall, line?: HookLine): boolean {
+    const payload = validate(Payload, call.payload, 'The hook payload');
+    const { session_id: id, transcript_path: transcript, hook_event_name: event } = payload;
+    if (call.env.CLAUDE_CONFIG_DIR) this.#watchHome(call.env.CLAUDE_CONFIG_DIR);
+    let session = this.#sessions.get(id);
+    const resumes = event === 'SessionStart' || event === 'UserPromptSubmit' || line !== undefined;
+    if (session?.ended && !(resumes && call.at > session.heardAt)) return false;
+    if (!session || session.ended) session = this.#begin(id, call.env.CLAUDE_PROJECT_DIR ?? payload.cwd, call.at);
+
+    // A pid that was never seen alive may belong to another container, and says nothing.
+    if (call.pid && call.at >= session.heardAt && (call.replayed || isAlive(call.pid))) session.pid = call.pid;
+    if (transcript && transcript !== session.transcript) {
+      if ([...this.#registries.keys()].some((home) => isTranscript(transcript, home))) session.follow(transcript);
+      else this.#complain(`${transcript} is outside Claude Code’s folder`);
+    }
+    return session.hook(call, payload, line);
+  }
+
+  #begin(id: string, cwd: string, startedAt: number): LiveSession {
+    const session = new LiveSession(this.#core, { id, cwd, startedAt }, (pid) => {
+      for (const registry of this.#registries.values()) registry.read(`${pid}.json`);
+    });
+    this.#sessions.set(id, session);
+    return session;
+  }
+
+  #watchHome(home: string): void {
+    if (this.#registries.has(home)) return;
+    this.#registries.set(home, new Registry(home, (entry) => this.#registered(entry, home)));
+    this.#scan();
+  }
+
+  #scan(): void {
+    for (const registry of this.#registries.values()) this.#guard(() => registry.scan());
+  }
+
+  #registered(entry: RegistryEntry, home: string): void {
+    const { sessionId: id, pid, cwd, startedAt, statusUpdatedAt } = entry;
+    let session = this.#sessions.get(id);
+    // An entry lingers as its session ends, and on old versions keeps naming the session from before /clear.
+    if (session?.ended && session.pid === pid && (statusUpdatedAt ?? 0) < session.heardAt + 1000) return;
+    if (!session || session.ended) session = this.#begin(id, cwd, startedAt);
+    for (const other of entry.status ? this.#sessions.values() : []) {
+      if (other !== session && other.pid === pid && other.heardAt < (statusUpdatedAt ?? 0)) other.end(Date.now());
+    }
+    session.pid = pid;
+    const found = session.transcript ? undefined : findTranscript(home, cwd, id);
+    if (found && isTranscript(found, home)) session.follow(found);
+    session.registered(entry);
+  }
+
+  /** One unreadable file must not stop the other sessions. */
+  #guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#complain(String(error));
+    }
+  }
+
+  #complain(problem: string): void {
+    if (!this.#complaints.has(problem)) this.#core.log.error('A file was not read', problem);
+    this.#complaints.add(problem);
+  }
+}

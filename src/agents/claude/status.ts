@@ -1,0 +1,19 @@
+import type { Status } from '../../protocol/sessions.ts';
+
+/** What is known of a session's turn. Hooks arrive out of order, so each signal carries its own time. */
+export interface Signals {
+  ended: boolean;
+  /** From the registry, which knows best whether a turn is running, but not how the last one ended. */
+  phase?: 'busy' | 'waiting' | 'idle';
+  turnAt?: number;
+  /** `working` is a turn that has ended while its background work goes on. */
+  ending?: { as: 'done' | 'failed' | 'idle' | 'working'; at: number; text?: string };
+}
+
+export function statusOf({ ended, phase, turnAt, ending }: Signals): { status: Status; statusText?: string } {
+  if (ended) return { status: 'ended' };
+  if (phase === 'waiting') return { status: 'waiting' };
+  if (phase === 'busy') return { status: 'working' };
+  if (ending && ending.at >= (turnAt ?? 0)) return { status: ending.as, statusText: ending.text };
+  return { status: phase === undefined && turnAt !== undefined ? 'working' : 'idle' };
+}

@@ -1,0 +1,33 @@
+/** The daemon's process. It reports to the CLI that started it, where there is one. */
+import { spawn } from 'node:child_process';
+import { thisBuild } from '../system/build.ts';
+import { farhandPaths } from '../system/paths.ts';
+import type { StartReport } from '../protocol/desk.ts';
+
+function report(message: StartReport, then: () => void): void {
+  if (process.connected) process.send?.(message, then);
+  else then();
+}
+
+async function main(): Promise<void> {
+  const { openLog, startDaemon } = await import('../daemon.ts');
+  const paths = farhandPaths();
+  const log = openLog(paths.log);
+  process.title = 'farhand';
+  process.on('unhandledRejection', (error) => log.error('A task failed', error));
+  process.on('uncaughtException', (error) => {
+    log.error('Crashed', error);
+    process.exit(1);
+  });
+  try {
+    const started = await startDaemon(paths, thisBuild(), log);
+    report({ ready: true }, () => started || process.exit(0));
+  } catch (error) {
+    log.error('Could not start', error);
+    report({ ready: false, message: (error as Error).message }, () => process.exit(1));
+  }
+}
+
+if (process.argv[2] === '--revive') {
+  spawn(process.execPath, [__filename], { detached: true, stdio: 'ignore', windowsHide: true }).unref();
+} else void main();

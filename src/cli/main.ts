@@ -1,0 +1,109 @@
+import { Argument, Command, Option } from 'commander';
+import { ROLES } from '../protocol/roles.ts';
+import { thisBuild } from '../system/build.ts';
+
+/** Each command's code loads only when it runs. */
+function lazy<Name extends string>(
+  load: () => Promise<Record<Name, (...args: never[]) => unknown>>,
+  name: Name,
+): (...args: unknown[]) => Promise<void> {
+  return async (...args) => void (await (await load())[name](...(args as never[])));
+}
+
+const roleOption = (): Option =>
+  new Option('--role <role>', 'what the phone that scans the code may do').choices(ROLES).default('approve');
+
+const program = new Command('farhand')
+  .description('Approve, watch and steer your coding agents from your phone.')
+  .version(thisBuild().version)
+  .enablePositionalOptions()
+  .showHelpAfterError('`farhand --help` lists the commands and their options.')
+  .addHelpText('after', '\nRun `farhand`, scan the QR code, then use `claude` as you always do.');
+
+program
+  .command('start')
+  .description('install the hooks, start the daemon and show a QR code (the default; safe to repeat)')
+  .option('--foreground', 'stay attached, and stop on Ctrl-C')
+  .option('--no-hooks', 'leave the agents’ settings alone')
+  .option('--port <port>', 'the port to listen on (default: FARHAND_PORT, the config, or 4271)')
+  .option('--host <addresses>', 'where to listen, comma-separated (default: loopback, Tailscale and the LAN)')
+  .addOption(roleOption())
+  .action(lazy(() => import('./start.ts'), 'start'));
+
+program
+  .command('stop')
+  .description('stop the daemon; open prompts stay in the terminal')
+  .action(lazy(() => import('./stop.ts'), 'stop'));
+
+program
+  .command('status')
+  .description('say whether the daemon runs, and where')
+  .option('--json', 'print {running, pid, port, urls}')
+  .action(lazy(() => import('./status.ts'), 'status'));
+
+program
+  .command('url')
+  .description('print the phone URLs, best first')
+  .action(lazy(() => import('./status.ts'), 'url'));
+
+program
+  .command('pair')
+  .description('show a single-use QR code for another device')
+  .addOption(roleOption())
+  .option('--json', 'print {url, code}')
+  .addHelpText('after', '\nRoles: watch reads; approve also answers, pauses and stops; control can do anything.')
+  .action(lazy(() => import('./pair.ts'), 'pair'));
+
+const devices = program.command('devices').description('list paired devices, change their roles or revoke them');
+devices
+  .command('list', { isDefault: true })
+  .description('list the paired devices')
+  .option('--json', 'print {devices}')
+  .action(lazy(() => import('./devices.ts'), 'list'));
+devices
+  .command('grant')
+  .description('give a device another role')
+  .argument('<device>', 'its id or name')
+  .addArgument(new Argument('<role>').choices(ROLES))
+  .action(lazy(() => import('./devices.ts'), 'grant'));
+devices
+  .command('revoke')
+  .description('sign a device out for good')
+  .argument('<device>', 'its id or name')
+  .action(lazy(() => import('./devices.ts'), 'revoke'));
+
+const config = program.command('config').description('read and change settings, whether or not the daemon runs');
+config
+  .command('get [key]', { isDefault: true })
+  .description('print one setting, or all of them')
+  .action(lazy(() => import('./config.ts'), 'get'));
+config
+  .command('set <key> <value>')
+  .description('change a setting, for example `set approvalWait 600`')
+  .action(lazy(() => import('./config.ts'), 'set'));
+config
+  .command('unset <key>')
+  .description('restore a setting’s default')
+  .action(lazy(() => import('./config.ts'), 'unset'));
+
+program
+  .command('logs')
+  .description('show the daemon’s log')
+  .option('-n, --lines <count>', 'how many of the last lines', '100')
+  .option('-f, --follow', 'keep printing new lines')
+  .action(lazy(() => import('./logs.ts'), 'logs'));
+
+program
+  .command('uninstall')
+  .description('stop the daemon and remove its hooks')
+  .option('--purge', 'also delete its settings, devices, history and logs')
+  .action(lazy(() => import('./uninstall.ts'), 'uninstall'));
+
+const args = process.argv.slice(2);
+const namesCommand = args[0] !== undefined && (!args[0].startsWith('-') || /^(-h|--help|-V|--version)$/.test(args[0]));
+// A reader such as `head` may hang up early.
+process.stdout.on('error', () => process.exit(0));
+program.parseAsync(namesCommand ? args : ['start', ...args], { from: 'user' }).catch((error: Error) => {
+  console.error(`farhand: ${error.message}`);
+  process.exit(1);
+});

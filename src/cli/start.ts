@@ -1,0 +1,94 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { claudeHome, findClaude, installHooks } from '../agents/claude/install.ts';
+import type { DaemonStatus, StartReport } from '../protocol/desk.ts';
+import { FarhandError } from '../protocol/errors.ts';
+import type { Role } from '../protocol/roles.ts';
+import { type Build, keepBuild, thisBuild } from '../system/build.ts';
+import { makePrivateFolder } from '../system/files.ts';
+import { farhandPaths, type Paths } from '../system/paths.ts';
+import { callDaemon, daemonStatus } from './daemon-client.ts';
+import { bold, urlTable } from './output.ts';
+import { pair } from './pair.ts';
+import { stopDaemon } from './stop.ts';
+
+interface Options {
+  foreground?: boolean;
+  hooks: boolean;
+  port?: string;
+  host?: string;
+  role: Role;
+}
+
+async function spawnDaemon(build: Build, paths: Paths, foreground: boolean): Promise<ChildProcess> {
+  makePrivateFolder(paths.run);
+  const child = spawn(process.execPath, [join(build.folder, 'daemon.cjs')], {
+    cwd: paths.run,
+    detached: !foreground,
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    windowsHide: true,
+  });
+  const died: StartReport = { ready: false, message: 'The daemon ended as it started. `farhand logs` says why.' };
+  const [report] = await Promise.race([once(child, 'message'), once(child, 'disconnect').then(() => [died])]);
+  if (!report.ready) throw new FarhandError('internal', report.message);
+  return child;
+}
+
+/** Whether the running daemon is another build, or listens elsewhere than is now asked. */
+async function isOutdated(running: DaemonStatus, build: Build, paths: Paths): Promise<boolean> {
+  const { listenSettings, readConfig } = await import('../storage/config-file.ts');
+  const { host, port } = listenSettings(readConfig(paths.config), process.env);
+  const portChanged = port !== 0 && port !== running.port && (process.env.FARHAND_PORT || !running.pinned.port);
+  const hostChanged = host !== running.host && (process.env.FARHAND_HOST || !running.pinned.host);
+  return running.build !== build.id || Boolean(portChanged || hostChanged);
+}
+
+async function setUpHooks(paths: Paths, claude: Awaited<ReturnType<typeof findClaude>>): Promise<string> {
+  const { settings, changed } = await installHooks({ home: claudeHome(), paths, version: claude?.version });
+  const hooks = `Hooks ${changed ? 'added to' : 'are in'} ${settings}.`;
+  if (claude) return `${hooks} Run \`claude\` as you always do.`;
+  return `${hooks}\nClaude Code was not found on this computer. Install it (https://claude.com/claude-code), then run \`farhand start\` again.`;
+}
+
+export async function start({ foreground = false, hooks, port, host, role }: Options): Promise<void> {
+  if (port !== undefined) process.env.FARHAND_PORT = port;
+  if (host !== undefined) process.env.FARHAND_HOST = host;
+  const paths = farhandPaths();
+  const build = keepBuild(thisBuild(), paths.app);
+  const running = await daemonStatus();
+  const restart = running !== undefined && (foreground || (await isOutdated(running, build, paths)));
+  if (restart) {
+    if (running.pinned.port) process.env.FARHAND_PORT ||= String(running.port);
+    if (running.pinned.host) process.env.FARHAND_HOST ||= running.host;
+    await stopDaemon(true);
+  }
+  const [child, claude] = await Promise.all([
+    !running || restart ? spawnDaemon(build, paths, foreground) : undefined,
+    hooks ? findClaude() : undefined,
+  ]);
+  if (child?.connected) child.disconnect();
+  if (!foreground) child?.unref();
+
+  let hookNews = 'Hooks were left as they are.';
+  try {
+    if (hooks) hookNews = await setUpHooks(paths, claude);
+  } catch (error) {
+    // A daemon that no agent talks to would only look as if it worked.
+    if (!running) await stopDaemon(false);
+    throw error;
+  }
+  const { urls, version } = await callDaemon<DaemonStatus>('GET', '/desk/status');
+  const state = restart ? 'has restarted' : running ? 'is already running' : 'is running';
+  console.log(`${bold(`Farhand ${version} ${state}.`)}\n${hookNews}\n\n${urlTable(urls)}\n`);
+  if (urls[0]?.kind === 'loopback') console.log('No phone can reach this address: it needs Wi-Fi, a LAN or Tailscale.\n');
+  // A service's output goes to the system's log, which is no place for a pairing code.
+  if (!foreground || process.stdout.isTTY) await pair({ role });
+  else console.log('Run `farhand pair` to connect a phone.');
+
+  if (foreground && child?.exitCode === null) {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void stopDaemon(false));
+    const [code] = await once(child, 'exit');
+    process.exitCode = code ?? 1;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Outcome } from '../protocol/requests.ts';
+
+/** One run of the bridge. */
+export interface HookCall {
+  /** Made by the bridge, and the same when it asks again. */
+  id: string;
+  /** When the hook started. Calls can arrive out of order. */
+  at: number;
+  /** Rises with each hook that one agent starts. */
+  order: number;
+  /** The process that ran the hook. */
+  pid?: number;
+  env: Record<string, string>;
+  payload: unknown;
+  /** It found no daemon at the time, and comes from the spool. */
+  replayed: boolean;
+}
+
+/** The open line to a hook that waits for an answer. */
+export interface HookLine {
+  /** Sends the hook its output. The bridge returns `receipt` once it has printed that. */
+  answer(output: object, receipt?: Outcome): void;
+  /** Lets the hook go with no decision. */
+  release(): void;
+  onClose(listener: () => void): void;
+}
+
+/** The adapter for one kind of coding agent. */
+export interface Agent {
+  /** Takes a hook call. Returning false, or throwing, releases the line. */
+  hook(call: HookCall, line?: HookLine): boolean;
+}

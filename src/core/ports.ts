@@ -1,0 +1,35 @@
+import type { AuditEntry } from '../protocol/audit.ts';
+import type { Config } from '../protocol/config.ts';
+
+/** Who does something: a paired device, or the desk through the CLI. */
+export interface Actor {
+  id: string;
+  name: string;
+}
+
+export const DESK: Actor = { id: 'desk', name: 'the desk' };
+
+export interface Log {
+  info(message: string): void;
+  error(message: string, cause?: unknown): void;
+}
+
+/** A value that outlives the daemon. `write` throws when it could not be kept. */
+export interface Saved<Value> {
+  read(): Value;
+  write(value: Value): void;
+}
+
+export interface Settings {
+  readonly current: Config;
+  /** Sets dotted keys in one step; `undefined` restores a default. */
+  set(changes: Record<string, unknown>): Promise<void>;
+  /** Picks up a change that another process made. */
+  reload(): void;
+  onChange(listener: () => void): void;
+}
+
+export interface AuditLog {
+  append(entry: AuditEntry): void;
+  newestFirst(): Iterable<AuditEntry>;
+}

@@ -1,0 +1,25 @@
+import { HEARTBEAT_MS } from '../protocol/live.ts';
+
+export interface View {
+  requests: string[];
+}
+
+/** Where the person is: which phones are looking at what, and when the desk was last used. */
+export class Presence {
+  deskUsedAt = 0;
+  readonly #views = new Map<object, View & { until: number }>();
+
+  /** An open socket proves nothing on a sleeping phone, so a view lapses unless it is repeated. */
+  look(viewer: object, view: View | undefined): void {
+    if (view) this.#views.set(viewer, { ...view, until: Date.now() + HEARTBEAT_MS * 1.5 });
+    else this.#views.delete(viewer);
+  }
+
+  views(): View[] {
+    return [...this.#views.values()].filter(({ until }) => until > Date.now());
+  }
+
+  sees(requestId: string): boolean {
+    return this.views().some(({ requests }) => requests.includes(requestId));
+  }
+}

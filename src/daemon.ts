@@ -1,0 +1,110 @@
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { RUN, readLaunch } from '../hooks/run-folder.ts';
+import { ClaudeAgent } from './agents/claude/agent.ts';
+import { claudeHome } from './agents/claude/install.ts';
+import type { Agent } from './core/agent.ts';
+import { createCore } from './core/core.ts';
+import { SavedDevices } from './core/devices.ts';
+import { maskSecrets } from './core/mask.ts';
+import { DESK, type Log } from './core/ports.ts';
+import { localAddresses } from './network/addresses.ts';
+import { Listeners } from './network/listeners.ts';
+import { FarhandError } from './protocol/errors.ts';
+import { LIMITS } from './protocol/limits.ts';
+import { baseApp } from './server/base-app.ts';
+import { addHookRoutes } from './server/hook-calls.ts';
+import { phoneApp } from './server/phone-app.ts';
+import { listenPrivately, newEndpoint } from './server/private-socket.ts';
+import { addRoutes } from './server/route.ts';
+import { daemonRoutes } from './server/routes/daemon.ts';
+import { deviceRoutes } from './server/routes/devices.ts';
+import { requestRoutes } from './server/routes/requests.ts';
+import { sessionRoutes } from './server/routes/sessions.ts';
+import { openAuditLog } from './storage/audit-file.ts';
+import { listenSettings, openSettings } from './storage/config-file.ts';
+import { savedList } from './storage/versioned-file.ts';
+import { type Build, dropOtherBuilds } from './system/build.ts';
+import { makePrivateFolder, withLock, writePrivate } from './system/files.ts';
+import { openFlags } from './system/flags.ts';
+import { hookScript } from './system/hook-script.ts';
+import { daemonAnswers, lastingEnvironment, removeLaunch, writeLaunch } from './system/launch-record.ts';
+import { appendLog } from './system/log-file.ts';
+import type { Paths } from './system/paths.ts';
+
+const UPKEEP_MS = 2000;
+
+export function openLog(path: string): Log {
+  const describe = (cause: unknown): string =>
+    cause instanceof Error ? (cause instanceof FarhandError ? cause.message : String(cause.stack)) : String(cause);
+  return {
+    info: (message) => appendLog(path, 'info', maskSecrets(message)),
+    error: (message, cause) => appendLog(path, 'error', maskSecrets(cause ? `${message}: ${describe(cause)}` : message)),
+  };
+}
+
+async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
+  makePrivateFolder(join(paths.run, RUN.spool));
+  const settings = openSettings(paths.config);
+  const core = createCore({
+    machine: hostname(),
+    settings,
+    savedDevices: savedList(paths.devices, 'devices', SavedDevices),
+    audit: openAuditLog(paths.audit, log),
+    log,
+  });
+  const agents = new Map<string, Agent>([['claude', new ClaudeAgent(core, claudeHome(), openFlags(paths.run))]]);
+
+  const { host, port } = listenSettings(settings.current, process.env);
+  const listeners = new Listeners(host, port, localAddresses, (socket) => phone.server.emit('connection', socket));
+  const stop = (handover: boolean): void => {
+    log.info(handover ? 'Handing over to a new daemon' : 'Stopped');
+    if (!handover) {
+      removeLaunch(paths.run);
+      core.requests.handBackAll();
+    }
+    process.exit(0);
+  };
+  const routes = [
+    ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: listeners.urls() }) }),
+    ...deviceRoutes(core),
+    ...requestRoutes(core),
+    ...sessionRoutes(core),
+  ];
+
+  const phone = await phoneApp(core, routes, listeners, build);
+  const desk = baseApp(LIMITS.hookBytes, log);
+  addRoutes(desk, routes, () => ({ ...DESK, role: 'control', granted: 'control' }));
+  const replaySpool = addHookRoutes(desk, core, agents, paths.run);
+  await desk.ready();
+  replaySpool();
+
+  await listeners.sync();
+  // The sockets are handed in from outside, and this event is what starts Node's checks for slow clients.
+  phone.server.emit('listening');
+  const endpoint = newEndpoint();
+  await listenPrivately(paths.run, endpoint, (socket) => desk.server.emit('connection', socket));
+  const bridge = join(build.folder, 'bridge.cjs');
+  writePrivate(paths.hookScript, hookScript({ run: paths.run, node: process.execPath, bridge }));
+  const env = { ...lastingEnvironment(process.env), ...(port === 0 && { FARHAND_PORT: String(listeners.port) }) };
+  writeLaunch(paths.run, { ...endpoint, pid: process.pid, daemon: join(build.folder, 'daemon.cjs'), env });
+
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(false));
+  const chores = [() => settings.reload(), replaySpool, () => listeners.sync(log)];
+  setInterval(async () => {
+    // Nothing can reach a daemon whose record is gone, not even `farhand stop`.
+    if (!readLaunch(paths.run)) stop(false);
+    for (const chore of chores) await (async () => chore())().catch((error) => log.error('Upkeep failed', error));
+  }, UPKEEP_MS);
+  setTimeout(() => dropOtherBuilds(build, paths.app), 30_000);
+  log.info(`Farhand ${build.version} is listening on port ${listeners.port}`);
+}
+
+/** Returns false when another daemon is already running. The lock makes two starts at once yield one daemon. */
+export function startDaemon(paths: Paths, build: Build, log: Log): Promise<boolean> {
+  return withLock(join(paths.run, 'start'), async () => {
+    if (await daemonAnswers(paths.run, readLaunch(paths.run))) return false;
+    await serve(paths, build, log);
+    return true;
+  });
+}

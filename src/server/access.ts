@@ -1,0 +1,41 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIP } from 'node:net';
+import { FarhandError } from '../protocol/errors.ts';
+
+export interface Connection {
+  headers: IncomingHttpHeaders;
+  socket: { remoteAddress?: string; localAddress?: string; encrypted?: boolean };
+}
+
+const isLoopback = (host = ''): boolean => /^((::ffff:)?127\.\d+\.\d+\.\d+|\[?::1\]?|localhost)$/.test(host);
+const parseUrl = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined);
+const hostUrl = ({ headers }: Connection): URL | undefined => parseUrl(`http://${headers.host ?? ''}`);
+
+/** A proxy on this machine may vouch for HTTPS. The last value is the one it added itself. */
+export function isHttps({ headers, socket }: Connection): boolean {
+  const forwarded = String(headers['x-forwarded-proto']).split(',').at(-1)?.trim();
+  return socket.encrypted === true || (isLoopback(socket.remoteAddress) && forwarded === 'https');
+}
+
+/** Whether nobody else on the network can read or alter this connection. */
+export function isTrusted(connection: Connection, tailnetAddresses: string[]): boolean {
+  const { headers, socket } = connection;
+  if (isHttps(connection)) return true;
+  if (tailnetAddresses.includes(socket.localAddress ?? '')) return socket.remoteAddress?.startsWith('100.') === true;
+  const proxied = 'x-forwarded-for' in headers || 'x-forwarded-proto' in headers || 'forwarded' in headers;
+  return isLoopback(socket.remoteAddress) && isLoopback(hostUrl(connection)?.hostname) && !proxied;
+}
+
+/** Stops DNS rebinding, which needs a name, and calls made by pages of other sites. */
+export function checkHostAndOrigin(connection: Connection, knownNames: () => string[]): void {
+  const host = hostUrl(connection);
+  const name = host?.hostname.replace(/^\[|\]$|\.$/g, '') ?? '';
+  if (!isIP(name) && name !== 'localhost' && !knownNames().some((known) => known.toLowerCase() === name)) {
+    const fix = 'If it is yours, add it with `farhand config set allowedHosts NAME`.';
+    throw new FarhandError('host', `Farhand does not answer to this host name. ${fix}`);
+  }
+  const { origin, host: sent } = connection.headers;
+  if (origin === undefined) return;
+  const from = parseUrl(origin);
+  if (!from?.host || from.host !== parseUrl(`${from.protocol}//${sent}`)?.host) throw new FarhandError('origin');
+}

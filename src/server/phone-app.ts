@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import cookie from '@fastify/cookie';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Core } from '../core/core.ts';
+import { Pairing } from '../protocol/devices.ts';
+import { FarhandError } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { validate } from '../protocol/validate.ts';
+import type { Build } from '../system/build.ts';
+import { checkHostAndOrigin, isHttps, isTrusted } from './access.ts';
+import { baseApp } from './base-app.ts';
+import { addLiveSocket, snapshotFor } from './live-socket.ts';
+import { registerPage } from './page.ts';
+import { addRoutes, type Caller, type Route } from './route.ts';
+
+/** What the access rules need to know of the network. */
+export interface Reach {
+  hostNames(): string[];
+  tailnetAddresses(): string[];
+}
+
+const COOKIE = 'farhand';
+/** The longest that browsers keep a cookie. Each visit renews it. */
+const COOKIE_SECONDS = 400 * 86_400;
+
+const HEADERS = {
+  'cache-control': 'no-store',
+  'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
+  'cross-origin-resource-policy': 'same-origin',
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+};
+
+function remember(request: FastifyRequest, reply: FastifyReply, token: string): void {
+  const secure = isHttps(request.raw);
+  reply.setCookie(COOKIE, token, { path: '/', httpOnly: true, sameSite: 'lax', secure, maxAge: COOKIE_SECONDS });
+}
+
+/** The app on the network port. It has no hook or desk routes, since tunnels arrive from loopback too. */
+export async function phoneApp(core: Core, routes: Route[], reach: Reach, build: Build): Promise<FastifyInstance> {
+  const app = baseApp(LIMITS.apiBytes, core.log);
+  await app.register(cookie);
+
+  const callerOf = (request: FastifyRequest): Caller | undefined => {
+    const token = request.headers.authorization?.replace(/^Bearer +/i, '') ?? request.cookies[COOKIE];
+    const device = token ? core.devices.byToken(token) : undefined;
+    if (!device) return undefined;
+    const trusted = core.settings.current.controlOnLan || isTrusted(request.raw, reach.tailnetAddresses());
+    const role = device.role === 'control' && !trusted ? 'approve' : device.role;
+    return { id: device.id, name: device.name, role, granted: device.role };
+  };
+  const identify = (request: FastifyRequest): Caller => {
+    const caller = callerOf(request);
+    if (!caller) throw new FarhandError('unpaired');
+    return caller;
+  };
+
+  await addLiveSocket(app, core, build, identify);
+  app.addHook('onRequest', async (request, reply) => {
+    reply.headers(HEADERS);
+    checkHostAndOrigin(request.raw, () => [...core.settings.current.allowedHosts, ...reach.hostNames()]);
+    const token = request.url === '/' && request.cookies[COOKIE];
+    if (token && core.devices.byToken(token)) remember(request, reply, token);
+  });
+
+  app.post('/api/pair', async (request, reply) => {
+    const { code, name } = validate(Pairing, request.body, 'The body');
+    const { device, token } = core.pairing.redeem(code, name || 'Phone', request.ip);
+    core.record(device, 'device.pair', { detail: device.role });
+    remember(request, reply, token);
+    return { token, device };
+  });
+  addRoutes(
+    app,
+    routes.filter(({ role }) => role !== 'desk'),
+    identify,
+  );
+  registerPage(app, {
+    webDir: join(build.folder, 'web'),
+    snapshot: (request) => {
+      const caller = callerOf(request);
+      return caller && snapshotFor(caller, core, build);
+    },
+    installPass: (request) => {
+      const caller = callerOf(request);
+      return caller && core.pairing.passFor(caller.id);
+    },
+  });
+  await app.ready();
+  return app;
+}

@@ -1,0 +1,37 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { dial } from '../../hooks/private-socket.ts';
+import { type Launch, RUN } from '../../hooks/run-folder.ts';
+import { writePrivate } from './files.ts';
+
+/** What a restarted daemon needs in order to find the same folders and programs. Nothing here is a secret. */
+const KEPT = new RegExp(
+  '^(HOME|USER|LOGNAME|PATH|SHELL|LANG|LC_\\w+|TZ|TMPDIR|TMUX_TMPDIR|XDG_\\w+|DBUS_SESSION_BUS_ADDRESS|NODE_EXTRA_CA_CERTS|' +
+    'CLAUDE_CONFIG_DIR|FARHAND_(HOST|PORT)|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|PATHEXT|TE?MP)$',
+  'i',
+);
+
+export function lastingEnvironment(env: NodeJS.ProcessEnv): Record<string, string> {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => KEPT.test(name))) as Record<string, string>;
+}
+
+export function writeLaunch(run: string, launch: Launch): void {
+  writePrivate(join(run, RUN.launch), JSON.stringify(launch));
+  rmSync(join(run, RUN.reviving), { force: true });
+}
+
+/** Without the record, hooks do nothing and nothing restarts the daemon. */
+export function removeLaunch(run: string): void {
+  rmSync(join(run, RUN.launch), { force: true });
+}
+
+/** Keeps held hooks from restarting the old daemon while a new one is on its way. */
+export function holdOffRevival(run: string): void {
+  writeFileSync(join(run, RUN.reviving), '');
+}
+
+export async function daemonAnswers(run: string, launch: Launch | undefined): Promise<boolean> {
+  const socket = launch && (await dial(run, launch).catch(() => undefined));
+  socket?.destroy();
+  return socket !== undefined;
+}
