@@ -3,7 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
-    setupFiles: ['test/support/seed.js'],
+    globalSetup: ['test/support/global-set-up.js'],
+    setupFiles: ['test/support/each-file.js'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 2,

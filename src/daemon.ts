@@ -39,7 +39,8 @@ export function openLog(path: string): Log {
     cause instanceof Error ? (cause instanceof FarhandError ? cause.message : String(cause.stack)) : String(cause);
   return {
     info: (message) => appendLog(path, 'info', maskSecrets(message)),
-    error: (message, cause) => appendLog(path, 'error', maskSecrets(cause ? `${message}: ${describe(cause)}` : message)),
+    error: (message, cause) =>
+      appendLog(path, 'error', maskSecrets(cause ? `${message}: ${describe(cause)}` : message)),
   };
 }
 

@@ -15,7 +15,8 @@ function flatten(value: unknown, key: string): [key: string, value: unknown][] {
 }
 
 function lookUp(key: string): unknown {
-  const step = (group: unknown, name: string): unknown => (isGroup(group) && Object.hasOwn(group, name) ? group[name] : undefined);
+  const step = (group: unknown, name: string): unknown =>
+    isGroup(group) && Object.hasOwn(group, name) ? group[name] : undefined;
   return key.split('.').reduce(step, readConfig(farhandPaths().config));
 }
 
@@ -28,7 +29,8 @@ export function get(key?: string): void {
   if (typeof value === 'string') console.log(value);
   else if (!isGroup(value)) printJson(value);
   else {
-    const show = (name: string, inner: unknown): string => (inner && SECRET.test(name) ? '(hidden)' : JSON.stringify(inner));
+    const show = (name: string, inner: unknown): string =>
+      inner && SECRET.test(name) ? '(hidden)' : JSON.stringify(inner);
     console.log(table(flatten(value, key ?? '').map(([name, inner]) => [name, show(name, inner)])));
   }
 }

@@ -1,8 +1,8 @@
 /** The daemon's process. It reports to the CLI that started it, where there is one. */
 import { spawn } from 'node:child_process';
+import type { StartReport } from '../protocol/desk.ts';
 import { thisBuild } from '../system/build.ts';
 import { farhandPaths } from '../system/paths.ts';
-import type { StartReport } from '../protocol/desk.ts';
 
 function report(message: StartReport, then: () => void): void {
   if (process.connected) process.send?.(message, then);

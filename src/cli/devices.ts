@@ -14,8 +14,10 @@ function find(wanted: string): Device {
   const matches = saved()
     .read()
     .filter(({ id, name }) => id === wanted || name.toLowerCase() === wanted.toLowerCase());
-  if (matches.length > 1) throw new FarhandError('invalid', `Several devices are named "${wanted}". Give the id instead.`);
-  if (!matches[0]) throw new FarhandError('not-found', `There is no device "${wanted}". \`farhand devices\` lists them.`);
+  if (matches.length > 1)
+    throw new FarhandError('invalid', `Several devices are named "${wanted}". Give the id instead.`);
+  if (!matches[0])
+    throw new FarhandError('not-found', `There is no device "${wanted}". \`farhand devices\` lists them.`);
   return matches[0];
 }
 
@@ -25,7 +27,10 @@ export function list({ json }: { json?: boolean }): void {
     .map(({ tokenHashes: _, ...device }) => device);
   const rows = devices.map(({ id, name, role, pairedAt }) => [id, name, role, new Date(pairedAt).toLocaleString()]);
   if (json) printJson({ devices });
-  else console.log(rows.length ? table([['ID', 'NAME', 'ROLE', 'PAIRED'], ...rows]) : 'No devices yet. Run `farhand pair`.');
+  else
+    console.log(
+      rows.length ? table([['ID', 'NAME', 'ROLE', 'PAIRED'], ...rows]) : 'No devices yet. Run `farhand pair`.',
+    );
 }
 
 export async function grant(wanted: string, role: Role): Promise<void> {
@@ -39,7 +44,11 @@ export async function revoke(wanted: string): Promise<void> {
   await callDaemon('DELETE', `/api/devices/${id}`).catch((error) => {
     // A lost phone must be revocable without first opening the port to it.
     unlessStopped(error);
-    saved().write(saved().read().filter((device) => device.id !== id));
+    saved().write(
+      saved()
+        .read()
+        .filter((device) => device.id !== id),
+    );
   });
   console.log(`${name} has been revoked.`);
 }

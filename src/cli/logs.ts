@@ -1,8 +1,8 @@
+import { FarhandError } from '../protocol/errors.ts';
 import { linesBackward } from '../system/lines.ts';
 import { olderLog } from '../system/log-file.ts';
 import { farhandPaths } from '../system/paths.ts';
 import { Tail } from '../system/tail.ts';
-import { FarhandError } from '../protocol/errors.ts';
 
 export function logs({ lines, follow }: { lines: string; follow?: boolean }): void {
   if (!/^\d+$/.test(lines)) throw new FarhandError('invalid', `--lines takes a number, not "${lines}".`);

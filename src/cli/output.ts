@@ -13,7 +13,16 @@ export const count = (amount: number, noun: string): string => `${amount} ${noun
 
 export function table(rows: string[][], indent = ''): string {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) => indent + row.map((cell, column) => cell.padEnd(width(column))).join('  ').trimEnd()).join('\n');
+  return rows
+    .map(
+      (row) =>
+        indent +
+        row
+          .map((cell, column) => cell.padEnd(width(column)))
+          .join('  ')
+          .trimEnd(),
+    )
+    .join('\n');
 }
 
 const KINDS: Record<PhoneUrl['kind'], string> = {
@@ -23,4 +32,8 @@ const KINDS: Record<PhoneUrl['kind'], string> = {
   loopback: 'This computer only',
 };
 
-export const urlTable = (urls: PhoneUrl[]): string => table(urls.map(({ kind, url }) => [KINDS[kind], url]), '  ');
+export const urlTable = (urls: PhoneUrl[]): string =>
+  table(
+    urls.map(({ kind, url }) => [KINDS[kind], url]),
+    '  ',
+  );

@@ -81,7 +81,8 @@ export async function start({ foreground = false, hooks, port, host, role }: Opt
   const { urls, version } = await callDaemon<DaemonStatus>('GET', '/desk/status');
   const state = restart ? 'has restarted' : running ? 'is already running' : 'is running';
   console.log(`${bold(`Farhand ${version} ${state}.`)}\n${hookNews}\n\n${urlTable(urls)}\n`);
-  if (urls[0]?.kind === 'loopback') console.log('No phone can reach this address: it needs Wi-Fi, a LAN or Tailscale.\n');
+  if (urls[0]?.kind === 'loopback')
+    console.log('No phone can reach this address: it needs Wi-Fi, a LAN or Tailscale.\n');
   // A service's output goes to the system's log, which is no place for a pairing code.
   if (!foreground || process.stdout.isTTY) await pair({ role });
   else console.log('Run `farhand pair` to connect a phone.');

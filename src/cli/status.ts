@@ -1,5 +1,5 @@
-import { callDaemon, daemonStatus } from './daemon-client.ts';
 import type { DaemonStatus } from '../protocol/desk.ts';
+import { callDaemon, daemonStatus } from './daemon-client.ts';
 import { bold, count, printJson, urlTable } from './output.ts';
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
@@ -10,7 +10,9 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
   }
   if (!found) return console.log('Farhand is not running. Start it with `farhand start`.');
   console.log(`${bold(`Farhand ${found.version} is running`)} (pid ${found.pid}).\n\n${urlTable(found.urls)}\n`);
-  console.log(`${count(found.devices, 'device')}, ${count(found.sessions, 'session')}, ${count(found.requests, 'open request')}.`);
+  console.log(
+    `${count(found.devices, 'device')}, ${count(found.sessions, 'session')}, ${count(found.requests, 'open request')}.`,
+  );
 }
 
 export async function url(): Promise<void> {

@@ -23,5 +23,9 @@ export async function stopDaemon(handover: boolean): Promise<boolean> {
 }
 
 export async function stop(): Promise<void> {
-  console.log((await stopDaemon(false)) ? 'Farhand has stopped. Its hooks do nothing until it starts again.' : 'Farhand is not running.');
+  console.log(
+    (await stopDaemon(false))
+      ? 'Farhand has stopped. Its hooks do nothing until it starts again.'
+      : 'Farhand is not running.',
+  );
 }

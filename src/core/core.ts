@@ -42,7 +42,10 @@ function pastOutcomes(audit: AuditLog): Outcome[] {
 export function createCore({ machine, settings, savedDevices, audit, log }: Surroundings): Core {
   const past = pastOutcomes(audit);
   const outcomes = past.slice(0, RECENT_OUTCOMES);
-  const store = new Store({ machine, requests: [], sessions: [], outcomes, devices: [], away: settings.current.away }, log);
+  const store = new Store(
+    { machine, requests: [], sessions: [], outcomes, devices: [], away: settings.current.away },
+    log,
+  );
   const presence = new Presence();
   const devices = new Devices(store, savedDevices);
   const requests = new Requests(store, settings, presence, past);

@@ -8,7 +8,8 @@ export const errorBody = ({ code, message }: FarhandError): ErrorBody => ({ erro
 function explain(error: FastifyError, bodyLimit: number): FarhandError {
   if (error instanceof FarhandError) return error;
   const { statusCode = 500 } = error;
-  if (statusCode === 413) return new FarhandError('too-large', `The body is over the limit of ${bodyLimit / 2 ** 20} MB.`);
+  if (statusCode === 413)
+    return new FarhandError('too-large', `The body is over the limit of ${bodyLimit / 2 ** 20} MB.`);
   if (statusCode === 415) return new FarhandError('media-type');
   return statusCode < 500 ? new FarhandError('invalid', error.message) : new FarhandError('internal');
 }

@@ -14,7 +14,15 @@ const PING_MS = 55_000;
 const POLICY_VIOLATION = 1008;
 
 export function snapshotFor({ id, role }: Caller, { store }: Core, { version, id: build }: Build): Snapshot {
-  return { type: 'snapshot', protocol: PROTOCOL, version, build, now: Date.now(), me: { id, role }, state: store.state };
+  return {
+    type: 'snapshot',
+    protocol: PROTOCOL,
+    version,
+    build,
+    now: Date.now(),
+    me: { id, role },
+    state: store.state,
+  };
 }
 
 /** Ends a socket whose other end has vanished, and keeps proxies from closing a quiet one. */
@@ -49,33 +57,37 @@ export async function addLiveSocket(
     for (const socket of open.keys()) send(socket, text);
   });
 
-  app.get('/api/live', { websocket: true, preValidation: async (request) => void identify(request) }, (socket, request) => {
-    const caller = identify(request);
-    const tell = (message: ServerMessage): void => send(socket, JSON.stringify(message));
-    const close = (code?: number): void => {
-      open.delete(socket);
-      core.presence.look(socket, undefined);
-      socket.close(code);
-    };
-    open.set(socket, () => {
-      try {
-        if (identify(request).role !== caller.role) close(CLOSE.refresh);
-      } catch {
-        close(CLOSE.revoked);
-      }
-    });
-    keepAlive(socket);
-    socket.on('close', () => close());
-    socket.on('message', (data) => {
-      if (!open.has(socket)) return;
-      try {
-        const { visible, ...view } = ClientMessage.parse(parseJson(String(data)));
-        core.presence.look(socket, visible ? view : undefined);
-        tell({ type: 'pong' });
-      } catch {
-        close(POLICY_VIOLATION);
-      }
-    });
-    tell(snapshotFor(caller, core, build));
-  });
+  app.get(
+    '/api/live',
+    { websocket: true, preValidation: async (request) => void identify(request) },
+    (socket, request) => {
+      const caller = identify(request);
+      const tell = (message: ServerMessage): void => send(socket, JSON.stringify(message));
+      const close = (code?: number): void => {
+        open.delete(socket);
+        core.presence.look(socket, undefined);
+        socket.close(code);
+      };
+      open.set(socket, () => {
+        try {
+          if (identify(request).role !== caller.role) close(CLOSE.refresh);
+        } catch {
+          close(CLOSE.revoked);
+        }
+      });
+      keepAlive(socket);
+      socket.on('close', () => close());
+      socket.on('message', (data) => {
+        if (!open.has(socket)) return;
+        try {
+          const { visible, ...view } = ClientMessage.parse(parseJson(String(data)));
+          core.presence.look(socket, visible ? view : undefined);
+          tell({ type: 'pong' });
+        } catch {
+          close(POLICY_VIOLATION);
+        }
+      });
+      tell(snapshotFor(caller, core, build));
+    },
+  );
 }

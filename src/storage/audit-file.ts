@@ -23,7 +23,8 @@ export function openAuditLog(path: string, log: Log): AuditLog {
     append(entry) {
       unwritten.push(entry);
       try {
-        for (; unwritten.length; unwritten.shift()) appendLine(path, JSON.stringify({ version: FORMAT, ...unwritten[0] }));
+        for (; unwritten.length; unwritten.shift())
+          appendLine(path, JSON.stringify({ version: FORMAT, ...unwritten[0] }));
       } catch (error) {
         log.error(`${path} could not be written; ${unwritten.length} entries are waiting`, error);
       }

@@ -56,6 +56,7 @@ export function openSettings(path: string): Settings {
 /** Where to listen: the environment overrides the config. */
 export function listenSettings(config: Config, env: NodeJS.ProcessEnv): Pick<Config, 'host' | 'port'> {
   const port = env.FARHAND_PORT ? Config.shape.port.safeParse(Number(env.FARHAND_PORT)).data : config.port;
-  if (port === undefined) throw new FarhandError('invalid', `A port is a number up to 65535, not "${env.FARHAND_PORT}".`);
+  if (port === undefined)
+    throw new FarhandError('invalid', `A port is a number up to 65535, not "${env.FARHAND_PORT}".`);
   return { host: env.FARHAND_HOST || config.host, port };
 }

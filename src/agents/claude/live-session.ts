@@ -136,7 +136,11 @@ export class LiveSession {
       case 'PostToolUse':
       case 'PostToolUseFailure':
         if (!tool || !callId) break;
-        this.prompts.settle(callId, callKey(agentId, tool, payload.tool_input, payload.cwd), at - (payload.duration_ms ?? 0));
+        this.prompts.settle(
+          callId,
+          callKey(agentId, tool, payload.tool_input, payload.cwd),
+          at - (payload.duration_ms ?? 0),
+        );
         this.#movedOn(at);
         break;
       case 'Notification':

@@ -58,7 +58,8 @@ export class OpenPrompts {
     const { ask, output } = readPrompt(raw, session.cwd);
     if (ask.kind === 'terminal') return false;
 
-    const stillAsking = !tool || this.#ledger.asked({ id, at, order, key: callKey(agentId, tool, payload.tool_input, payload.cwd) });
+    const stillAsking =
+      !tool || this.#ledger.asked({ id, at, order, key: callKey(agentId, tool, payload.tool_input, payload.cwd) });
     const draft = { id, session, ask, createdAt: at, subagent: agentId && (payload.agent_type || 'Sub-agent') };
     if (!this.#core.requests.open(draft, { asker, line, output, refresh: () => this.#owner.refresh() })) {
       this.#ledger.closed(id);
@@ -95,7 +96,8 @@ export class OpenPrompts {
     if (entry.type === 'call-started' && entry.toolUseId) {
       this.settle(entry.toolUseId, this.#running.get(entry.toolUseId) ?? key(entry.name ?? '', entry.input), at);
     }
-    if (entry.type === 'declined-call' && entry.call) this.settle(entry.call.id, key(entry.call.name, entry.call.input), at);
+    if (entry.type === 'declined-call' && entry.call)
+      this.settle(entry.call.id, key(entry.call.name, entry.call.input), at);
     for (const { type, id, name, input, tool_use_id: answered = '' } of entry.message?.content ?? []) {
       if (type === 'tool_use' && id && name) this.#running.set(id, key(name, input));
       const known = this.#running.get(answered);
@@ -112,7 +114,8 @@ export class OpenPrompts {
   /** The main thread, or the given sub-agent, has finished its turn, so its earlier prompts are over. */
   turnEnded(at: number, agentId?: string): void {
     for (const [id, held] of this.#held) {
-      if (held.agentId === agentId && held.at < at) this.#core.requests.end(id, held.asker === 'shown' ? 'desk' : 'withdrawn');
+      if (held.agentId === agentId && held.at < at)
+        this.#core.requests.end(id, held.asker === 'shown' ? 'desk' : 'withdrawn');
     }
     if (!agentId) this.#ledger.forgetClosed(at);
   }

@@ -1,0 +1,7 @@
+import { claudeFolder, OLDEST_CLAUDE, systemProgram } from './programs.js';
+
+export async function setup() {
+  systemProgram('tmux');
+  await claudeFolder();
+  await claudeFolder(OLDEST_CLAUDE);
+}
