@@ -18,6 +18,12 @@ const leaveOutUnused = {
   load: (id) => (id.startsWith('\0unused:') ? 'module.exports = { symbols: {} };' : null),
 };
 
+/** qrcode-terminal writes ESC as an octal escape, which strict code may not. */
+const mendOctalEscapes = {
+  name: 'mend-octal-escapes',
+  transform: { filter: { id: /qrcode-terminal/ }, handler: (code) => code.replaceAll('\\033', '\\x1b') },
+};
+
 const bundle = (input) =>
   build({
     cwd: root,
@@ -26,7 +32,7 @@ const bundle = (input) =>
     logLevel: 'warn',
     external: ['bufferutil', 'utf-8-validate'],
     resolve: { mainFields: ['module', 'main'] },
-    plugins: [leaveOutUnused],
+    plugins: [leaveOutUnused, mendOctalEscapes],
     output: {
       dir: dist,
       format: 'cjs',

@@ -1,11 +1,15 @@
 /** Makes a clone ready to run: installs and builds whatever is missing or older than its sources. */
 import { execSync } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
 
-if (changedAt('package-lock.json') > changedAt('node_modules/.package-lock.json')) {
+const packagesIn = (lock) => (changedAt(lock) ? JSON.parse(readFileSync(lock, 'utf8')).packages : {});
+
+const installed = packagesIn('node_modules/.package-lock.json');
+const wanted = Object.entries(packagesIn('package-lock.json')).filter(([path, { optional }]) => path && !optional);
+if (wanted.some(([path, { version }]) => installed[path]?.version !== version)) {
   run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
 }
 const sources = ['src', 'web', 'hooks', 'scripts'].flatMap((folder) => [

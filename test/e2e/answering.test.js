@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { OLDEST_CLAUDE } from '../support/programs.js';
 import { prepareClaude, realClaude } from '../support/real-claude.js';
 import { ROOT, run, sandbox, started } from '../support/sandbox.js';
-import { bash, say, scriptedModel, use } from '../support/scripted-model.js';
+import { bash, propose, say, scriptedModel, use } from '../support/scripted-model.js';
 
 const about = (text) => (card) => JSON.stringify(card).includes(text);
 
@@ -59,8 +59,8 @@ test('a phone answers questions, sends a plan back, approves it, and sees the di
     box,
     [
       [use('AskUserQuestion', { questions })],
-      [use('ExitPlanMode', { plan: '# First plan' })],
-      [use('ExitPlanMode', { plan: '# Second plan' })],
+      ...propose('# First plan'),
+      ...propose('# Second plan'),
       [use('Read', { file_path: file })],
       [use('Edit', { file_path: file, old_string: 'total = 0', new_string: 'total = 1' })],
     ],

@@ -4,6 +4,13 @@ export const say = (text) => ({ type: 'text', text });
 export const think = (thinking) => ({ type: 'thinking', thinking });
 export const use = (name, input) => ({ type: 'tool_use', name, input });
 export const bash = (command, description) => use('Bash', { command, description });
+/** Two turns: writing the plan to the file that Claude Code names, and asking for its approval. */
+export const propose = (plan) => [
+  (body) => [
+    use('Write', { file_path: JSON.stringify(body.messages).match(/\/[^\s"`]+\/plans\/[\w-]+\.md/)[0], content: plan }),
+  ],
+  [use('ExitPlanMode', {})],
+];
 /** In place of a turn's blocks: the call fails with this HTTP status. */
 export const fail = (status) => ({ status });
 
