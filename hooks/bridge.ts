@@ -1,9 +1,9 @@
 /**
- * Carries one hook call to the daemon and prints its answer: `bridge RUN_FOLDER AGENT ask|tell AGENT_PID`.
+ * Carries one hook call to the daemon and prints its answer: `bridge RUN_FOLDER AGENT ask|tell AGENT_PID SHELL_PID`.
  * Whatever goes wrong, it prints nothing and exits 0. Every module loaded here delays the card, which is
  * why it speaks HTTP/1.0 on a bare socket.
  */
-import { readSync, writeSync } from 'node:fs';
+import { closeSync, readSync, writeSync } from 'node:fs';
 import { LIMITS } from '../src/protocol/limits.ts';
 import { isAlive } from '../src/system/processes.ts';
 import { dial } from './private-socket.ts';
@@ -17,7 +17,10 @@ interface Reply {
 }
 
 const at = Math.round(Date.now() - process.uptime() * 1000);
-const [run = '', agent = '', mode = '', parent = ''] = process.argv.slice(2);
+const [run = '', agent = '', mode = '', parent = '', shellPid = ''] = process.argv.slice(2);
+/** Git Bash numbers processes in its own way, and has no signals. */
+const POSIX = process.platform !== 'win32';
+const shell = POSIX ? Number(shellPid) : process.ppid;
 const PASSED_ON = /^(CLAUDE_(PID|PROJECT_DIR|JOB_DIR|CONFIG_DIR|CODE_ENTRYPOINT)|TMUX|TMUX_PANE|FARHAND_\w+)$/;
 const TICK_MS = 250;
 const FIRST_REPLY_MS = 2500;
@@ -26,6 +29,7 @@ const RETRY = { everyMs: 15, times: 400 } as const;
 const quit = (): never => process.exit(0);
 /** Counts down in ticks rather than by the clock, so that a sleeping laptop loses no hold. */
 let patienceMs = FIRST_REPLY_MS;
+let answered = false;
 let beforeGivingUp = (): void => {};
 
 /** Hooks get pipes that may be non-blocking, and the synchronous calls are far cheaper to load than streams. */
@@ -55,6 +59,9 @@ function readInput(): Buffer {
 function print(output: object): void {
   const bytes = Buffer.from(JSON.stringify(output));
   for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(1, bytes, done));
+  // The agent goes on once the hook's shell has exited, and need not wait for the receipt or for Node's own exit.
+  closeSync(1);
+  if (POSIX && process.ppid === shell) process.kill(shell, 'SIGUSR1');
 }
 
 function randomId(): string {
@@ -93,6 +100,7 @@ async function ask(header: string, body: Buffer): Promise<void> {
     patienceMs = FIRST_REPLY_MS + body.length / 4000;
     const reply = await post(launch, `/hooks/${agent}/ask`, header, body).catch(() => undefined);
     if (reply) {
+      answered = true;
       if (reply.output) print(reply.output);
       patienceMs = 1000;
       if (reply.receipt) await tell(launch, '/receipts', header, Buffer.from(JSON.stringify(reply.receipt)));
@@ -106,14 +114,12 @@ async function ask(header: string, body: Buffer): Promise<void> {
 
 async function main(): Promise<void> {
   const body = readInput();
-  const shell = process.ppid;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name)));
-  // Git Bash numbers processes in its own way.
-  const pid = Number(env.CLAUDE_PID ?? (process.platform === 'win32' ? 0 : parent)) || undefined;
+  const pid = Number(env.CLAUDE_PID ?? (POSIX ? parent : 0)) || undefined;
   const header = Buffer.from(JSON.stringify({ id: randomId(), at, order: shell, pid, env })).toString('base64');
   setInterval(() => {
     patienceMs -= TICK_MS;
-    const orphaned = mode === 'ask' && (process.ppid !== shell || (pid !== undefined && !isAlive(pid)));
+    const orphaned = mode === 'ask' && !answered && (process.ppid !== shell || (pid !== undefined && !isAlive(pid)));
     if (patienceMs > 0 && !orphaned) return;
     beforeGivingUp();
     quit();

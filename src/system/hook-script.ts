@@ -15,8 +15,10 @@ run=${quote(run)}
 node=${quote(node)}
 [ -x "$node" ] || node=node
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS NODE_V8_COVERAGE
-exec 2>/dev/null
-"$node" ${quote(bridge)} "$run" "$1" "$2" "$PPID"
+exec 2>/dev/null 3<&0
+trap 'exit 0' USR1
+"$node" ${quote(bridge)} "$run" "$1" "$2" "$PPID" "$$" <&3 &
+wait
 exit 0
 `;
 }

@@ -58,8 +58,7 @@ test('identical parallel requests stay separate, and "always" on one clears its 
   await expect.poll(phone.requests).toHaveLength(3);
   const twins = await phone.requests();
   await phone.decide(twins[1], { action: 'allow' });
-  await claude.shows('of 2');
-  await claude.answer('of 2', 'Enter');
+  await claude.answer('2 of 3', 'Enter');
   await expect.poll(phone.requests).toHaveLength(1);
   await phone.decide(await phone.card(), { action: 'allow' });
 

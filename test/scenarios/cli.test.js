@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { playedSession } from '../support/hook-caller.js';
 import { freePort, serve } from '../support/loopback.js';
+import { installPacked } from '../support/packed.js';
 import { BIN, ROOT, run, sandbox, started } from '../support/sandbox.js';
 
 const status = async (box) => JSON.parse(await box.farhand('status', '--json'));
@@ -112,4 +113,10 @@ test('--foreground stays until it is interrupted, and --no-hooks leaves the sett
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([0, null]);
   expect(box.pid()).toBeUndefined();
+});
+
+test('the packed tarball installs elsewhere and runs', async () => {
+  const box = await sandbox();
+  expect((await run(installPacked(box).command, [], { env: box.env })).stdout).toContain('is running');
+  expect((await (await box.pair()).call('GET', '/')).status).toBe(200);
 });
