@@ -5,12 +5,9 @@ import { ClaudeAgent } from './agents/claude/agent.ts';
 import { claudeHome } from './agents/claude/install.ts';
 import type { Agent } from './core/agent.ts';
 import { createCore } from './core/core.ts';
-import { SavedDevices } from './core/devices.ts';
-import { maskSecrets } from './core/mask.ts';
 import { DESK, type Log } from './core/ports.ts';
 import { localAddresses } from './network/addresses.ts';
 import { Listeners } from './network/listeners.ts';
-import { FarhandError } from './protocol/errors.ts';
 import { LIMITS } from './protocol/limits.ts';
 import { baseApp } from './server/base-app.ts';
 import { addHookRoutes } from './server/hook-calls.ts';
@@ -21,6 +18,7 @@ import { daemonRoutes } from './server/routes/daemon.ts';
 import { deviceRoutes } from './server/routes/devices.ts';
 import { requestRoutes } from './server/routes/requests.ts';
 import { sessionRoutes } from './server/routes/sessions.ts';
+import { settingsRoutes } from './server/routes/settings.ts';
 import { openAuditLog } from './storage/audit-file.ts';
 import { listenSettings, openSettings } from './storage/config-file.ts';
 import { savedList } from './storage/versioned-file.ts';
@@ -29,20 +27,9 @@ import { makePrivateFolder, withLock, writePrivate } from './system/files.ts';
 import { openFlags } from './system/flags.ts';
 import { hookScript } from './system/hook-script.ts';
 import { daemonAnswers, lastingEnvironment, removeLaunch, writeLaunch } from './system/launch-record.ts';
-import { appendLog } from './system/log-file.ts';
 import type { Paths } from './system/paths.ts';
 
 const UPKEEP_MS = 2000;
-
-export function openLog(path: string): Log {
-  const describe = (cause: unknown): string =>
-    cause instanceof Error ? (cause instanceof FarhandError ? cause.message : String(cause.stack)) : String(cause);
-  return {
-    info: (message) => appendLog(path, 'info', maskSecrets(message)),
-    error: (message, cause) =>
-      appendLog(path, 'error', maskSecrets(cause ? `${message}: ${describe(cause)}` : message)),
-  };
-}
 
 async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   makePrivateFolder(join(paths.run, RUN.spool));
@@ -50,7 +37,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   const core = createCore({
     machine: hostname(),
     settings,
-    savedDevices: savedList(paths.devices, 'devices', SavedDevices),
+    savedList: (name, item) => savedList(paths.data, name, item),
     audit: openAuditLog(paths.audit, log),
     log,
   });
@@ -58,6 +45,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
 
   const { host, port } = listenSettings(settings.current, process.env);
   const listeners = new Listeners(host, port, localAddresses, (socket) => phone.server.emit('connection', socket));
+  core.alerts.baseUrl = () => listeners.urls()[0]?.url;
   const stop = (handover: boolean): void => {
     log.info(handover ? 'Handing over to a new daemon' : 'Stopped');
     if (!handover) {
@@ -71,6 +59,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...deviceRoutes(core),
     ...requestRoutes(core),
     ...sessionRoutes(core),
+    ...settingsRoutes(core),
   ];
 
   const phone = await phoneApp(core, routes, listeners, build);

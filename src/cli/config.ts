@@ -1,18 +1,9 @@
+import { flattenHidingSecrets, isGroup } from '../protocol/config-keys.ts';
 import { FarhandError } from '../protocol/errors.ts';
 import { changeConfig, readConfig } from '../storage/config-file.ts';
 import { farhandPaths } from '../system/paths.ts';
 import { callDaemon, unlessStopped } from './daemon-client.ts';
 import { printJson, table } from './output.ts';
-
-const SECRET = /(^|\.)(token|key|secret|topic|password|\w+(Key|Token))$/;
-
-const isGroup = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-function flatten(value: unknown, key: string): [key: string, value: unknown][] {
-  if (!isGroup(value)) return [[key, value]];
-  return Object.entries(value).flatMap(([name, inner]) => flatten(inner, key ? `${key}.${name}` : name));
-}
 
 function lookUp(key: string): unknown {
   const step = (group: unknown, name: string): unknown =>
@@ -28,11 +19,7 @@ export function get(key?: string): void {
   if (value === undefined) throw unknownKey(key ?? '');
   if (typeof value === 'string') console.log(value);
   else if (!isGroup(value)) printJson(value);
-  else {
-    const show = (name: string, inner: unknown): string =>
-      inner && SECRET.test(name) ? '(hidden)' : JSON.stringify(inner);
-    console.log(table(flatten(value, key ?? '').map(([name, inner]) => [name, show(name, inner)])));
-  }
+  else console.log(table(flattenHidingSecrets(value, key).map(([name, inner]) => [name, JSON.stringify(inner)])));
 }
 
 /** What typed text may stand for, most literal first. The setting's own type picks among them. */

@@ -10,7 +10,10 @@ function report(message: StartReport, then: () => void): void {
 }
 
 async function main(): Promise<void> {
-  const { openLog, startDaemon } = await import('../daemon.ts');
+  const [{ startDaemon }, { openLog }] = await Promise.all([
+    import('../daemon.ts'),
+    import('../storage/daemon-log.ts'),
+  ]);
   const paths = farhandPaths();
   const log = openLog(paths.log);
   process.title = 'farhand';

@@ -1,4 +1,5 @@
-import { SavedDevices } from '../core/devices.ts';
+import { SavedDevice } from '../core/devices.ts';
+import type { Saved } from '../core/ports.ts';
 import type { Device } from '../protocol/devices.ts';
 import { FarhandError } from '../protocol/errors.ts';
 import type { Role } from '../protocol/roles.ts';
@@ -7,8 +8,7 @@ import { farhandPaths } from '../system/paths.ts';
 import { callDaemon, unlessStopped } from './daemon-client.ts';
 import { printJson, table } from './output.ts';
 
-const saved = (): ReturnType<typeof savedList<SavedDevices[number]>> =>
-  savedList(farhandPaths().devices, 'devices', SavedDevices);
+const saved = (): Saved<SavedDevice[]> => savedList(farhandPaths().data, 'devices', SavedDevice);
 
 function find(wanted: string): Device {
   const matches = saved()

@@ -1,10 +1,14 @@
+import { Alert } from '../protocol/alerts.ts';
+import { flatten, isSecretKey } from '../protocol/config-keys.ts';
 import type { Outcome } from '../protocol/requests.ts';
 import { RECENT_OUTCOMES } from '../protocol/state.ts';
 import { oneLine } from '../protocol/visible-text.ts';
-import { Devices, type SavedDevices } from './devices.ts';
+import { Alerts } from './alerts.ts';
+import { Devices, SavedDevice } from './devices.ts';
 import { maskSecrets } from './mask.ts';
+import { Outbox } from './outbox.ts';
 import { Pairing } from './pairing.ts';
-import type { Actor, AuditLog, Log, Saved, Settings } from './ports.ts';
+import type { Actor, AuditLog, Log, SavedList, Settings } from './ports.ts';
 import { Presence } from './presence.ts';
 import { REMEMBERED_OUTCOMES, Requests } from './requests.ts';
 import { Sessions } from './sessions.ts';
@@ -13,18 +17,22 @@ import { Store } from './store.ts';
 export interface Surroundings {
   machine: string;
   settings: Settings;
-  savedDevices: Saved<SavedDevices>;
+  savedList: SavedList;
   audit: AuditLog;
   log: Log;
 }
 
-export interface Core extends Pick<Surroundings, 'settings' | 'audit' | 'log'> {
+export interface Core extends Pick<Surroundings, 'settings' | 'savedList' | 'audit' | 'log'> {
   store: Store;
   presence: Presence;
   requests: Requests;
   sessions: Sessions;
   devices: Devices;
   pairing: Pairing;
+  outbox: Outbox;
+  alerts: Alerts;
+  /** Shows a warning on every phone, or with no text takes it down. */
+  warn(id: string, text: string | undefined): void;
   /** Puts something that a person did in the audit log. */
   record(by: Actor, action: string, about?: { sessionId?: string; detail?: string }): void;
 }
@@ -39,16 +47,32 @@ function pastOutcomes(audit: AuditLog): Outcome[] {
   return outcomes;
 }
 
-export function createCore({ machine, settings, savedDevices, audit, log }: Surroundings): Core {
+export function createCore({ machine, settings, savedList, audit, log }: Surroundings): Core {
   const past = pastOutcomes(audit);
   const outcomes = past.slice(0, RECENT_OUTCOMES);
   const store = new Store(
-    { machine, requests: [], sessions: [], outcomes, devices: [], away: settings.current.away },
+    {
+      machine,
+      requests: [],
+      sessions: [],
+      outcomes,
+      devices: [],
+      alerts: [],
+      warnings: [],
+      away: settings.current.away,
+    },
     log,
   );
   const presence = new Presence();
-  const devices = new Devices(store, savedDevices);
+  const devices = new Devices(store, savedList('devices', SavedDevice));
   const requests = new Requests(store, settings, presence, past);
+  const sessions = new Sessions(store, settings, savedList);
+  const outbox = new Outbox(log);
+  const alerts = new Alerts(store, settings, presence, outbox, savedList('alerts', Alert));
+  const concealSecrets = (): void => {
+    for (const [key, value] of flatten(settings.current)) if (isSecretKey(key)) log.conceal(String(value));
+  };
+  concealSecrets();
 
   store.subscribe((event) => {
     if (event.type === 'device.revoked' || event.type === 'device.changed') requests.reconsider();
@@ -57,6 +81,7 @@ export function createCore({ machine, settings, savedDevices, audit, log }: Surr
     }
   });
   settings.onChange(() => {
+    concealSecrets();
     const { away } = settings.current;
     if (away !== store.state.away) store.emit({ type: 'away.changed', away });
     requests.reconsider();
@@ -70,7 +95,16 @@ export function createCore({ machine, settings, savedDevices, audit, log }: Surr
     presence,
     requests,
     devices,
-    sessions: new Sessions(store, settings),
+    sessions,
+    savedList,
+    outbox,
+    alerts,
+    warn(id, text) {
+      const { warnings } = store.state;
+      if (warnings.find((warning) => warning.id === id)?.text === text) return;
+      const others = warnings.filter((warning) => warning.id !== id);
+      store.emit({ type: 'warnings.changed', warnings: text ? [...others, { id, text }] : others });
+    },
     pairing: new Pairing(devices),
     record({ id, name }, action, { sessionId, detail } = {}) {
       const masked = detail && oneLine(maskSecrets(detail), 500);

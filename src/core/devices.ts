@@ -8,9 +8,8 @@ import type { Saved } from './ports.ts';
 import type { Store } from './store.ts';
 
 /** A device has a second token when its browser has handed over to a home-screen app. */
-export const SavedDevices = z.array(Device.extend({ tokenHashes: z.array(z.string()) }));
-export type SavedDevices = z.infer<typeof SavedDevices>;
-type SavedDevice = SavedDevices[number];
+export const SavedDevice = Device.extend({ tokenHashes: z.array(z.string()) });
+export type SavedDevice = z.infer<typeof SavedDevice>;
 
 const TOKENS_PER_DEVICE = 4;
 const hash = (token: string): string => createHash('sha256').update(token).digest('hex');
@@ -19,11 +18,11 @@ const withoutTokens = ({ tokenHashes: _, ...device }: SavedDevice): Device => de
 
 /** The paired devices. A change takes effect only once it is saved. */
 export class Devices {
-  #devices: SavedDevices;
+  #devices: SavedDevice[];
   readonly #store: Store;
-  readonly #saved: Saved<SavedDevices>;
+  readonly #saved: Saved<SavedDevice[]>;
 
-  constructor(store: Store, saved: Saved<SavedDevices>) {
+  constructor(store: Store, saved: Saved<SavedDevice[]>) {
     this.#store = store;
     this.#saved = saved;
     this.#devices = saved.read();
@@ -75,7 +74,7 @@ export class Devices {
     return withoutTokens(device);
   }
 
-  #save(devices: SavedDevices): void {
+  #save(devices: SavedDevice[]): void {
     this.#saved.write(devices);
     this.#devices = devices;
   }

@@ -1,3 +1,4 @@
+import type * as z from 'zod';
 import type { AuditEntry } from '../protocol/audit.ts';
 import type { Config } from '../protocol/config.ts';
 
@@ -12,6 +13,9 @@ export const DESK: Actor = { id: 'desk', name: 'the desk' };
 export interface Log {
   info(message: string): void;
   error(message: string, cause?: unknown): void;
+  /** Text as it would be logged, with secrets masked. */
+  mask(text: string): string;
+  conceal(secret: string): void;
 }
 
 /** A value that outlives the daemon. `write` throws when it could not be kept. */
@@ -19,6 +23,9 @@ export interface Saved<Value> {
   read(): Value;
   write(value: Value): void;
 }
+
+/** Opens the list that is saved under a name. */
+export type SavedList = <Item>(name: string, item: z.ZodType<Item>) => Saved<Item[]>;
 
 export interface Settings {
   readonly current: Config;

@@ -1,9 +1,10 @@
-import type { Session, Status } from '../protocol/sessions.ts';
-import type { Settings } from './ports.ts';
+import * as z from 'zod';
+import { Marks, type Session, type Status } from '../protocol/sessions.ts';
+import type { Saved, SavedList, Settings } from './ports.ts';
 import type { Store } from './store.ts';
 
 /** What an adapter knows of a session. Its `status` is the agent's own; open requests and silence adjust it. */
-export type Report = Omit<Session, 'machine' | 'project' | 'statusAt'>;
+export type Report = Omit<Session, 'machine' | 'project' | 'statusAt' | keyof Marks> & { statusAt?: number };
 
 const KEPT_ENDED = 20;
 const ACTIVITY_STEP_MS = 10_000;
@@ -14,8 +15,12 @@ export class Sessions {
   readonly #known = new Map<string, { report: Report; session: Session; stall?: NodeJS.Timeout }>();
   readonly #store: Store;
   readonly #settings: Settings;
+  readonly #saved: Saved<(Marks & { id: string })[]>;
+  #marks: Map<string, Marks>;
 
-  constructor(store: Store, settings: Settings) {
+  constructor(store: Store, settings: Settings, savedList: SavedList) {
+    this.#saved = savedList('marks', Marks.extend({ id: z.string() }));
+    this.#marks = new Map(this.#saved.read().map(({ id, ...marks }) => [id, marks]));
     this.#store = store;
     this.#settings = settings;
     store.subscribe((event) => {
@@ -31,6 +36,21 @@ export class Sessions {
     return this.#known.get(id)?.session;
   }
 
+  marks(id: string): Marks {
+    return this.#marks.get(id) ?? {};
+  }
+
+  /** Works for past sessions too. An empty name or a false switch is the same as none. */
+  mark(id: string, changes: Marks): Marks {
+    const marks = Object.fromEntries(Object.entries({ ...this.marks(id), ...changes }).filter(([, value]) => value));
+    const all = new Map(this.#marks).set(id, marks);
+    if (!Object.keys(marks).length) all.delete(id);
+    this.#saved.write([...all].map(([other, kept]) => ({ id: other, ...kept })));
+    this.#marks = all;
+    this.#review(id);
+    return marks;
+  }
+
   report(report: Report): Session {
     const known = this.#known.get(report.id);
     const old = known?.session;
@@ -38,12 +58,15 @@ export class Sessions {
     const stallInMs = report.activeAt + (this.#settings.current.stallAfter * 1000 || Infinity) - Date.now();
     const status = this.#status(report, stallInMs <= 0);
     const changed = status !== old?.status;
+    const since =
+      status === 'stalled' ? Date.now() + stallInMs : status === report.status ? report.statusAt : undefined;
     const session: Session = {
       ...report,
+      ...this.marks(report.id),
       machine: this.#store.state.machine,
       project: projectName(report.cwd),
       status,
-      statusAt: old ? (changed ? Date.now() : old.statusAt) : report.activeAt,
+      statusAt: old && !changed ? old.statusAt : (since ?? (old ? Date.now() : report.activeAt)),
       activeAt: old && !changed && report.activeAt - old.activeAt < ACTIVITY_STEP_MS ? old.activeAt : report.activeAt,
     };
     const stall =

@@ -1,15 +1,66 @@
 import * as z from 'zod';
 
 const seconds = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(86_000).default(fallback);
+const on = z.boolean().default(true);
+const off = z.boolean().default(false);
+const text = z.string().trim().default('');
+const address = (fallback = ''): z.ZodDefault<z.ZodString> =>
+  z
+    .string()
+    .trim()
+    .refine((url) => !url || (/^https?:\/\//i.test(url) && URL.canParse(url)), 'must start with http:// or https://')
+    .default(fallback);
+
+const Alerts = z.strictObject({
+  delay: seconds(5),
+  remind: seconds(300),
+  quiet: z
+    .string()
+    .regex(/^(([01]?\d|2[0-3]):[0-5]\d-([01]?\d|2[0-3]):[0-5]\d)?$/, 'must look like 22:00-07:00')
+    .default(''),
+  summary: on,
+  request: on,
+  question: on,
+  plan: on,
+  terminal: on,
+  done: on,
+  failed: on,
+  stalled: on,
+});
+
+const Ntfy = z.strictObject({
+  server: address('https://ntfy.sh'),
+  topic: z
+    .string()
+    .regex(/^[\w-]{0,64}$/, 'takes up to 64 letters, digits, - and _')
+    .default(''),
+  token: text,
+  buttons: off,
+});
+
+const Bark = z.strictObject({
+  server: address('https://api.day.app'),
+  key: text,
+  encryptionKey: z
+    .string()
+    .regex(/^([ -~]{16}|[ -~]{24}|[ -~]{32})?$/, 'must be 16, 24 or 32 characters')
+    .default(''),
+  cipher: z.enum(['gcm', 'cbc']).default('gcm'),
+});
 
 export const Config = z.strictObject({
   port: z.int().min(0).max(65_535).default(4271),
-  host: z.string().default(''),
+  host: text,
   allowedHosts: z.array(z.string()).default([]),
-  controlOnLan: z.boolean().default(false),
-  approvals: z.boolean().default(true),
+  controlOnLan: off,
+  approvals: on,
   approvalWait: seconds(0),
-  away: z.boolean().default(false),
+  away: off,
   stallAfter: seconds(300),
+  keepAwake: on,
+  alerts: Alerts.prefault({}),
+  ntfy: Ntfy.prefault({}),
+  bark: Bark.prefault({}),
+  webhook: z.strictObject({ url: address(), secret: text }).prefault({}),
 });
 export type Config = z.infer<typeof Config>;

@@ -3,7 +3,17 @@ import * as z from 'zod';
 export const Status = z.enum(['working', 'waiting', 'idle', 'done', 'failed', 'stalled', 'ended']);
 export type Status = z.infer<typeof Status>;
 
-export const Session = z.object({
+/** What the person has said about a session. */
+export const Marks = z.object({
+  /** Replaces the agent's title. */
+  name: z.string().trim().max(200).optional(),
+  pinned: z.boolean().optional(),
+  archived: z.boolean().optional(),
+  muted: z.boolean().optional(),
+});
+export type Marks = z.infer<typeof Marks>;
+
+export const Session = Marks.extend({
   id: z.string(),
   machine: z.string(),
   agent: z.string(),

@@ -1,8 +1,10 @@
+import type { Alert, Warning } from './alerts.ts';
 import type { Device } from './devices.ts';
 import type { Outcome, Request } from './requests.ts';
 import type { Session } from './sessions.ts';
 
 export const RECENT_OUTCOMES = 30;
+const RECENT_ALERTS = 20;
 
 /** Everything that is live. The daemon and each phone hold a copy, changed only by `reduce`. */
 export interface State {
@@ -14,6 +16,9 @@ export interface State {
   outcomes: Outcome[];
   devices: Device[];
   away: boolean;
+  /** Newest first. */
+  alerts: Alert[];
+  warnings: Warning[];
 }
 
 export type Event =
@@ -23,7 +28,9 @@ export type Event =
   | { type: 'session.removed'; id: string }
   | { type: 'device.paired' | 'device.changed'; device: Device }
   | { type: 'device.revoked'; id: string }
-  | { type: 'away.changed'; away: boolean };
+  | { type: 'away.changed'; away: boolean }
+  | { type: 'alert.changed'; alert: Alert }
+  | { type: 'warnings.changed'; warnings: Warning[] };
 
 const without = <Item extends { id: string }>(items: Item[], id: string): Item[] =>
   items.filter((item) => item.id !== id);
@@ -57,5 +64,14 @@ export function reduce(state: State, event: Event): State {
       return { ...state, devices: without(state.devices, event.id) };
     case 'away.changed':
       return { ...state, away: event.away };
+    case 'alert.changed': {
+      const alerts = put([...state.alerts].reverse(), event.alert).reverse();
+      // An alert for an open request stays, so that it can still be withdrawn.
+      const kept = ({ requestIds, resolved }: Alert, index: number): boolean =>
+        index < RECENT_ALERTS || (requestIds.length > 0 && !resolved);
+      return { ...state, alerts: alerts.filter(kept) };
+    }
+    case 'warnings.changed':
+      return { ...state, warnings: event.warnings };
   }
 }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import * as z from 'zod';
 import type { Saved } from '../core/ports.ts';
 import { FarhandError } from '../protocol/errors.ts';
@@ -25,10 +26,11 @@ export function writeVersioned(path: string, fields: Record<string, unknown>): v
   }
 }
 
-/** A list kept under one key of a file of its own. */
-export function savedList<Item>(path: string, key: string, schema: z.ZodType<Item[]>): Saved<Item[]> {
+/** A list in a file of its own in the data folder. */
+export function savedList<Item>(folder: string, name: string, item: z.ZodType<Item>): Saved<Item[]> {
+  const path = join(folder, `${name}.json`);
   return {
-    read: () => validate(schema, readVersioned(path)[key] ?? [], path),
-    write: (items) => writeVersioned(path, { [key]: items }),
+    read: () => validate(z.array(item), readVersioned(path)[name] ?? [], path),
+    write: (items) => writeVersioned(path, { [name]: items }),
   };
 }

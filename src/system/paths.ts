@@ -3,10 +3,9 @@ import envPaths from 'env-paths';
 
 export interface Paths {
   config: string;
-  devices: string;
   audit: string;
   log: string;
-  /** Holds everything below, and the files of later features. */
+  /** Holds everything below, and a JSON file for each saved list. */
   data: string;
   /** Copies of other programs' files from before Farhand changed them. */
   backups: string;
@@ -22,7 +21,6 @@ export function farhandPaths(): Paths {
   const { config, data, log } = envPaths('farhand', { suffix: '' });
   return {
     config: join(config, 'config.json'),
-    devices: join(data, 'devices.json'),
     audit: join(data, 'audit.jsonl'),
     log: join(log, 'farhand.log'),
     data,

@@ -2,7 +2,7 @@ import { createCore } from '../../src/core/core.ts';
 import { Config } from '../../src/protocol/config.ts';
 
 /** The core with no files or sockets around it, one paired device and one session, for tests that move the clock. */
-export function memoryCore(config = {}) {
+export function memoryCore(config = {}, lists = {}) {
   const listeners = [];
   const settings = {
     current: Config.parse(config),
@@ -13,13 +13,12 @@ export function memoryCore(config = {}) {
     onChange: (listener) => listeners.push(listener),
   };
   const audit = [];
-  const saved = () => ({ read: () => [], write: () => {} });
   const core = createCore({
     machine: 'laptop',
     settings,
-    savedDevices: saved(),
+    savedList: (name) => ({ read: () => lists[name] ?? [], write: (items) => (lists[name] = items) }),
     audit: { append: (entry) => audit.push(entry), newestFirst: () => audit.toReversed() },
-    log: console,
+    log: { info() {}, error() {}, conceal() {}, mask: (text) => text },
   });
   core.devices.add('Phone', 'approve');
   const report = (fields) =>

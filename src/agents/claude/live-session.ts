@@ -218,6 +218,8 @@ export class LiveSession {
   }
 
   #turnEnded(ending: NonNullable<Signals['ending']>): void {
+    // A resumed session starts idle, however its last life ended.
+    if (ending.at < this.#base.startedAt) return;
     if (ending.at >= (this.#signals.ending?.at ?? 0)) this.#signals.ending = ending;
     this.prompts.turnEnded(ending.at);
     this.#movedOn(ending.at);
@@ -225,13 +227,11 @@ export class LiveSession {
 
   #report(): Session {
     const { custom, generated, prompt } = this.#titles;
-    const { status, statusText } = statusOf(this.#signals);
     return this.#core.sessions.report({
       ...this.#base,
       agent: 'claude',
       capabilities: ['approve'],
-      status,
-      statusText,
+      ...statusOf(this.#signals),
       activeAt: this.#activeAt,
       title: custom ?? generated ?? prompt,
       ...this.#details,

@@ -1,4 +1,4 @@
-import type { Status } from '../../protocol/sessions.ts';
+import type { Report } from '../../core/sessions.ts';
 
 /** What is known of a session's turn. Hooks arrive out of order, so each signal carries its own time. */
 export interface Signals {
@@ -10,10 +10,15 @@ export interface Signals {
   ending?: { as: 'done' | 'failed' | 'idle' | 'working'; at: number; text?: string };
 }
 
-export function statusOf({ ended, phase, turnAt, ending }: Signals): { status: Status; statusText?: string } {
+export function statusOf({
+  ended,
+  phase,
+  turnAt,
+  ending,
+}: Signals): Pick<Report, 'status' | 'statusText' | 'statusAt'> {
   if (ended) return { status: 'ended' };
   if (phase === 'waiting') return { status: 'waiting' };
   if (phase === 'busy') return { status: 'working' };
-  if (ending && ending.at >= (turnAt ?? 0)) return { status: ending.as, statusText: ending.text };
+  if (ending && ending.at >= (turnAt ?? 0)) return { status: ending.as, statusText: ending.text, statusAt: ending.at };
   return { status: phase === undefined && turnAt !== undefined ? 'working' : 'idle' };
 }

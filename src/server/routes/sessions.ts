@@ -1,7 +1,8 @@
 import type { Core } from '../../core/core.ts';
+import { Marks } from '../../protocol/sessions.ts';
 import { type Route, route } from '../route.ts';
 
-export function sessionRoutes({ store }: Core): Route[] {
+export function sessionRoutes({ store, sessions, record }: Core): Route[] {
   return [
     route({
       method: 'GET',
@@ -9,6 +10,18 @@ export function sessionRoutes({ store }: Core): Route[] {
       role: 'watch',
       summary: 'The running and recently ended sessions',
       handle: () => ({ sessions: store.state.sessions }),
+    }),
+    route({
+      method: 'PATCH',
+      url: '/api/sessions/:id',
+      role: 'approve',
+      summary: 'Rename, pin, archive or mute a session',
+      body: Marks.strict(),
+      handle({ params: { id }, body, caller }) {
+        const marks = sessions.mark(id, body);
+        record(caller, 'session.mark', { sessionId: id, detail: JSON.stringify(body) });
+        return { marks };
+      },
     }),
   ];
 }
