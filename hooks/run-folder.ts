@@ -9,7 +9,7 @@ export const RUN = {
   spool: 'spool',
   /** Made by the one bridge that restarts the daemon. */
   reviving: 'reviving',
-  /** A hook that names a flag runs only while a file of that name is in here. */
+  /** A hook that names a flag runs only while that file is in here: NAME for all agents, or NAME.PID for one. */
   flags: 'flags',
 } as const;
 

@@ -16,11 +16,14 @@ import { listenPrivately, newEndpoint } from './server/private-socket.ts';
 import { addRoutes } from './server/route.ts';
 import { daemonRoutes } from './server/routes/daemon.ts';
 import { deviceRoutes } from './server/routes/devices.ts';
+import { feedRoutes } from './server/routes/feed.ts';
+import { liveRoutes } from './server/routes/live.ts';
 import { requestRoutes } from './server/routes/requests.ts';
 import { sessionRoutes } from './server/routes/sessions.ts';
 import { settingsRoutes } from './server/routes/settings.ts';
 import { openAuditLog } from './storage/audit-file.ts';
 import { listenSettings, openSettings } from './storage/config-file.ts';
+import { transcriptFeeds } from './storage/transcript-feeds.ts';
 import { savedList } from './storage/versioned-file.ts';
 import { type Build, dropOtherBuilds } from './system/build.ts';
 import { makePrivateFolder, withLock, writePrivate } from './system/files.ts';
@@ -42,6 +45,10 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     log,
   });
   const agents = new Map<string, Agent>([['claude', new ClaudeAgent(core, claudeHome(), openFlags(paths.run))]]);
+  const feeds = transcriptFeeds(
+    core,
+    [...agents.values()].map(({ format }) => format),
+  );
 
   const { host, port } = listenSettings(settings.current, process.env);
   const listeners = new Listeners(host, port, localAddresses, (socket) => phone.server.emit('connection', socket));
@@ -57,14 +64,16 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   const routes = [
     ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: listeners.urls() }) }),
     ...deviceRoutes(core),
+    ...feedRoutes(feeds),
+    ...liveRoutes(core, build),
     ...requestRoutes(core),
     ...sessionRoutes(core),
     ...settingsRoutes(core),
   ];
 
   const phone = await phoneApp(core, routes, listeners, build);
-  const desk = baseApp(LIMITS.hookBytes, log);
-  addRoutes(desk, routes, () => ({ ...DESK, role: 'control', granted: 'control' }));
+  const desk = await baseApp(LIMITS.hookBytes, log);
+  addRoutes(desk, core, routes, () => ({ ...DESK, role: 'control', granted: 'control' }));
   const replaySpool = addHookRoutes(desk, core, agents, paths.run);
   await desk.ready();
   replaySpool();

@@ -13,6 +13,7 @@ import { Presence } from './presence.ts';
 import { REMEMBERED_OUTCOMES, Requests } from './requests.ts';
 import { Sessions } from './sessions.ts';
 import { Store } from './store.ts';
+import { WorkBoard } from './work.ts';
 
 export interface Surroundings {
   machine: string;
@@ -29,6 +30,7 @@ export interface Core extends Pick<Surroundings, 'settings' | 'savedList' | 'aud
   sessions: Sessions;
   devices: Devices;
   pairing: Pairing;
+  work: WorkBoard;
   outbox: Outbox;
   alerts: Alerts;
   /** Shows a warning on every phone, or with no text takes it down. */
@@ -97,6 +99,7 @@ export function createCore({ machine, settings, savedList, audit, log }: Surroun
     devices,
     sessions,
     savedList,
+    work: new WorkBoard(),
     outbox,
     alerts,
     warn(id, text) {

@@ -38,5 +38,6 @@ export interface Settings {
 
 export interface AuditLog {
   append(entry: AuditEntry): void;
-  newestFirst(): Iterable<AuditEntry>;
+  /** `mentioning` lets a reader skip, unparsed, the entries that lack this text. */
+  newestFirst(mentioning?: string): Iterable<AuditEntry>;
 }

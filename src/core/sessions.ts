@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FarhandError } from '../protocol/errors.ts';
 import { Marks, type Session, type Status } from '../protocol/sessions.ts';
 import type { Saved, SavedList, Settings } from './ports.ts';
 import type { Store } from './store.ts';
@@ -12,6 +13,8 @@ const ACTIVITY_STEP_MS = 10_000;
 export const projectName = (cwd: string): string => cwd.split(/[\\/]/).findLast(Boolean) ?? cwd;
 
 export class Sessions {
+  /** Looks up a session that is no longer in the state. */
+  past: (id: string) => Promise<Session | undefined> = async () => undefined;
   readonly #known = new Map<string, { report: Report; session: Session; stall?: NodeJS.Timeout }>();
   readonly #store: Store;
   readonly #settings: Settings;
@@ -34,6 +37,13 @@ export class Sessions {
 
   get(id: string): Session | undefined {
     return this.#known.get(id)?.session;
+  }
+
+  /** A running or past session. */
+  async find(id: string): Promise<Session> {
+    const session = this.get(id) ?? (await this.past(id));
+    if (!session) throw new FarhandError('not-found', 'There is no such session.');
+    return session;
   }
 
   marks(id: string): Marks {

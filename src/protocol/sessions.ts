@@ -34,5 +34,8 @@ export const Session = Marks.extend({
   model: z.string().optional(),
   /** The permission mode, in words for a person. */
   mode: z.string().optional(),
+  /** In tokens. */
+  contextUsed: z.number().optional(),
+  contextSize: z.number().optional(),
 });
 export type Session = z.infer<typeof Session>;

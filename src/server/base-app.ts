@@ -1,6 +1,8 @@
+import websocket from '@fastify/websocket';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { Log } from '../core/ports.ts';
 import { ERRORS, type ErrorBody, FarhandError } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
 import { parseJson } from '../protocol/validate.ts';
 
 export const errorBody = ({ code, message }: FarhandError): ErrorBody => ({ error: { code, message } });
@@ -15,7 +17,7 @@ function explain(error: FastifyError, bodyLimit: number): FarhandError {
 }
 
 /** What both listeners share: JSON bodies within limits, and every failure told from the error catalogue. */
-export function baseApp(bodyLimit: number, log: Log): FastifyInstance {
+export async function baseApp(bodyLimit: number, log: Log): Promise<FastifyInstance> {
   // zod does the validating, so fastify's own compilers need never load.
   const unused = (): never => {
     throw new Error('Routes declare zod schemas.');
@@ -38,5 +40,6 @@ export function baseApp(bodyLimit: number, log: Log): FastifyInstance {
     if (status === 500) log.error(`${request.method} ${request.routeOptions.url} failed`, error);
     return reply.code(status).send(errorBody(explained));
   });
+  await app.register(websocket, { options: { maxPayload: LIMITS.apiBytes } });
   return app;
 }

@@ -9,9 +9,9 @@ import { validate } from '../protocol/validate.ts';
 import type { Build } from '../system/build.ts';
 import { checkHostAndOrigin, isHttps, isTrusted } from './access.ts';
 import { baseApp } from './base-app.ts';
-import { addLiveSocket, snapshotFor } from './live-socket.ts';
 import { registerPage } from './page.ts';
 import { addRoutes, type Caller, type Route } from './route.ts';
+import { snapshotFor } from './routes/live.ts';
 
 /** What the access rules need to know of the network. */
 export interface Reach {
@@ -38,7 +38,7 @@ function remember(request: FastifyRequest, reply: FastifyReply, token: string): 
 
 /** The app on the network port. It has no hook or desk routes, since tunnels arrive from loopback too. */
 export async function phoneApp(core: Core, routes: Route[], reach: Reach, build: Build): Promise<FastifyInstance> {
-  const app = baseApp(LIMITS.apiBytes, core.log);
+  const app = await baseApp(LIMITS.apiBytes, core.log);
   await app.register(cookie);
 
   const callerOf = (request: FastifyRequest): Caller | undefined => {
@@ -55,7 +55,6 @@ export async function phoneApp(core: Core, routes: Route[], reach: Reach, build:
     return caller;
   };
 
-  await addLiveSocket(app, core, build, identify);
   app.addHook('onRequest', async (request, reply) => {
     reply.headers(HEADERS);
     checkHostAndOrigin(request.raw, () => [...core.settings.current.allowedHosts, ...reach.hostNames()]);
@@ -72,6 +71,7 @@ export async function phoneApp(core: Core, routes: Route[], reach: Reach, build:
   });
   addRoutes(
     app,
+    core,
     routes.filter(({ role }) => role !== 'desk'),
     identify,
   );

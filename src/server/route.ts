@@ -1,9 +1,13 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { WebSocket } from 'ws';
 import type * as z from 'zod';
+import type { Core } from '../core/core.ts';
 import type { Actor } from '../core/ports.ts';
 import { FarhandError } from '../protocol/errors.ts';
+import { CLOSE } from '../protocol/live.ts';
 import { covers, type Role } from '../protocol/roles.ts';
 import { validate } from '../protocol/validate.ts';
+import { dismiss, keepAlive } from './sockets.ts';
 
 export interface Caller extends Actor {
   /** What it may do over this connection. */
@@ -17,20 +21,29 @@ export interface Call<Body, Query> {
   params: Record<'id' | 'item', string>;
   body: Body;
   query: Query;
-  reply: FastifyReply;
 }
 
-/** One API route. Declaring it as data lets access control, the API description and the tests share one list. */
-export interface Route<Body = unknown, Query = unknown> {
-  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+interface Declared<Body, Query> {
   url: string;
   /** `desk` routes exist only on the private socket. */
   role: Role | 'desk';
   summary: string;
   body?: z.ZodType<Body>;
   query?: z.ZodType<Query>;
-  handle(call: Call<Body, Query>): unknown;
 }
+
+interface HttpRoute<Body, Query> extends Declared<Body, Query> {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  handle(call: Call<Body, Query> & { reply: FastifyReply }): unknown;
+}
+
+interface SocketRoute<Query> extends Declared<unknown, Query> {
+  method: 'SOCKET';
+  handle(call: Call<unknown, Query> & { socket: WebSocket }): unknown;
+}
+
+/** One API route. Declaring it as data lets access control, the API description and the tests share one list. */
+export type Route<Body = unknown, Query = unknown> = HttpRoute<Body, Query> | SocketRoute<Query>;
 
 /** Infers a handler's body and query from its schemas. */
 export const route = <Body, Query>(declared: Route<Body, Query>): Route => declared;
@@ -42,26 +55,56 @@ export function requireRole(caller: Caller, needed: Role): void {
   throw new FarhandError('role', `That needs the ${needed} role, and this device has ${caller.granted}. ${fix}`);
 }
 
-export function addRoutes(app: FastifyInstance, routes: Route[], identify: (request: FastifyRequest) => Caller): void {
-  for (const { method, url, role, body, query, handle } of routes) {
+/** Adds routes to an app. An open socket is closed as soon as its caller's role changes or it is revoked. */
+export function addRoutes(
+  app: FastifyInstance,
+  core: Core,
+  routes: Route[],
+  identify: (request: FastifyRequest) => Caller,
+): void {
+  const rechecks = new Set<() => void>();
+  const recheckAll = (): void => rechecks.forEach((recheck) => void recheck());
+  core.settings.onChange(recheckAll);
+  core.store.subscribe(({ type }) => type.startsWith('device.') && recheckAll());
+
+  for (const declared of routes) {
+    const { url, role, body, query } = declared;
     const admit = (request: FastifyRequest): Caller => {
       const caller = identify(request);
       requireRole(caller, role === 'desk' ? 'control' : role);
       return caller;
     };
-    app.route({
-      method,
-      url,
-      // Once before the body is read, so that strangers cost nothing, and again in case of a revocation meanwhile.
-      onRequest: async (request) => void admit(request),
-      handler: async (request, reply) =>
-        (await handle({
-          caller: admit(request),
-          params: request.params as Call<unknown, unknown>['params'],
-          body: body ? validate(body, request.body ?? {}, 'The body') : request.body,
-          query: query && validate(query, request.query, 'The query'),
-          reply,
-        })) ?? {},
+    const callOf = (request: FastifyRequest): Call<unknown, unknown> => ({
+      caller: admit(request),
+      params: request.params as Call<unknown, unknown>['params'],
+      body: body ? validate(body, request.body ?? {}, 'The body') : request.body,
+      query: query && validate(query, request.query, 'The query'),
+    });
+    // Once before the body is read, so that strangers cost nothing, and again in case of a revocation meanwhile.
+    const preParsing = async (request: FastifyRequest): Promise<void> => void admit(request);
+    if (declared.method !== 'SOCKET') {
+      const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<unknown> =>
+        (await declared.handle({ ...callOf(request), reply })) ?? {};
+      app.route({ method: declared.method, url, preParsing, handler });
+      continue;
+    }
+    app.get(url, { websocket: true, preParsing }, async (socket, request) => {
+      try {
+        const call = callOf(request);
+        const recheck = (): void => {
+          try {
+            if (identify(request).role !== call.caller.role) dismiss(socket, CLOSE.refresh);
+          } catch {
+            dismiss(socket, CLOSE.revoked);
+          }
+        };
+        rechecks.add(recheck);
+        keepAlive(socket.on('close', () => rechecks.delete(recheck)));
+        await declared.handle({ ...call, socket });
+      } catch (error) {
+        if (!(error instanceof FarhandError)) core.log.error(`${url} failed`, error);
+        dismiss(socket, CLOSE.refused, (error instanceof FarhandError ? error : new FarhandError('internal')).message);
+      }
     });
   }
 }

@@ -29,9 +29,10 @@ export function openAuditLog(path: string, log: Log): AuditLog {
         log.error(`${path} could not be written; ${unwritten.length} entries are waiting`, error);
       }
     },
-    *newestFirst() {
+    *newestFirst(mentioning) {
       yield* unwritten.toReversed();
       for (const line of linesBackward(path)) {
+        if (mentioning && !line.bytes.includes(mentioning)) continue;
         const entry = AuditEntry.safeParse(lineJson(line));
         if (entry.success) yield entry.data;
       }

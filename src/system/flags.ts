@@ -1,21 +1,22 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RUN } from '../../hooks/run-folder.ts';
 import { makePrivateFolder } from './files.ts';
 
-/** Switches a group of per-tool hooks on or off. */
-export type SetFlag = (name: string, raised: boolean) => void;
+/** Raises exactly these flags, each of which switches on a group of hooks, and lowers the others. */
+export type SetFlags = (names: string[]) => void;
 
-/** Starts with every flag down, whatever an earlier daemon left. */
-export function openFlags(run: string): SetFlag {
+/** A flag for one agent's process, or for all where the process is not known. */
+export const flagFor = (name: string, pid: number | undefined): string => (pid ? `${name}.${pid}` : name);
+
+/** Flags outlive a crash, so that a paused session stays paused. The first call clears those that are stale. */
+export function openFlags(run: string): SetFlags {
   const folder = join(run, RUN.flags);
-  const up = new Set<string>();
-  rmSync(folder, { recursive: true, force: true });
   makePrivateFolder(folder);
-  return (name, raised) => {
-    if (raised === up.has(name)) return;
-    if (raised) writeFileSync(join(folder, name), '');
-    else rmSync(join(folder, name), { force: true });
-    up[raised ? 'add' : 'delete'](name);
+  let up = readdirSync(folder);
+  return (names) => {
+    for (const name of names) if (!up.includes(name)) writeFileSync(join(folder, name), '');
+    for (const name of up) if (!names.includes(name)) rmSync(join(folder, name), { force: true });
+    up = names;
   };
 }

@@ -11,7 +11,7 @@ export function hookScript({ run, node, bridge }: { run: string; node: string; b
   return `# Written by Farhand at each start.
 run=${quote(run)}
 [ -f "$run/${RUN.launch}" ] || exit 0
-[ -z "\${3-}" ] || [ -f "$run/${RUN.flags}/$3" ] || exit 0
+[ -z "\${3-}" ] || [ -f "$run/${RUN.flags}/$3.\${CLAUDE_PID:-$PPID}" ] || [ -f "$run/${RUN.flags}/$3" ] || exit 0
 node=${quote(node)}
 [ -x "$node" ] || node=node
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS NODE_V8_COVERAGE

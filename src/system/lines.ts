@@ -73,7 +73,7 @@ export function linesBackward(path: string, before = Infinity): Generator<Line> 
 }
 
 /** A line's JSON, or undefined for a torn or foreign line. */
-export function lineJson({ bytes }: Line): unknown {
+export function lineJson({ bytes }: Pick<Line, 'bytes'>): unknown {
   try {
     return JSON.parse(bytes.toString());
   } catch {

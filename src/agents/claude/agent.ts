@@ -1,38 +1,45 @@
+import { existsSync } from 'node:fs';
 import type { Agent, HookCall, HookLine } from '../../core/agent.ts';
 import type { Core } from '../../core/core.ts';
 import { validate } from '../../protocol/validate.ts';
-import type { SetFlag } from '../../system/flags.ts';
+import type { SetFlags } from '../../system/flags.ts';
 import { isAlive } from '../../system/processes.ts';
 import { LiveSession } from './live-session.ts';
-import { Payload } from './payload.ts';
+import { Id, Payload } from './payload.ts';
 import { Registry, type RegistryEntry } from './registry.ts';
-import { findTranscript, isTranscript } from './transcript-path.ts';
+import { claudeFormat } from './transcript-format.ts';
+import { findTranscript, isTranscript, subagentTranscript } from './transcript-path.ts';
 
 const POLL_MS = 250;
 const POLLS_PER_SCAN = 4;
 
 /** Routes Claude Code's hooks and registry entries to its running sessions. */
 export class ClaudeAgent implements Agent {
+  readonly format = claudeFormat((sessionId, subagentId) => this.#find(sessionId, subagentId));
   readonly #core: Core;
   readonly #sessions = new Map<string, LiveSession>();
   /** By Claude Code folder. Hooks name any that the user has besides the usual one. */
   readonly #registries = new Map<string, Registry>();
   readonly #complaints = new Set<string>();
 
-  constructor(core: Core, home: string, setFlag: SetFlag) {
+  constructor(core: Core, home: string, setFlags: SetFlags) {
     this.#core = core;
     this.#watchHome(home);
     let polls = 0;
+    const raiseFlags = (): void =>
+      this.#guard(() => setFlags([...this.#sessions.values()].flatMap(({ flags }) => flags)));
     setInterval(() => {
       if (++polls % POLLS_PER_SCAN === 0) this.#scan();
       for (const [id, session] of this.#sessions) {
         if (!session.ended) this.#guard(() => session.poll());
         else if (!core.sessions.get(id)) this.#sessions.delete(id);
       }
+      raiseFlags();
     }, POLL_MS).unref();
     core.store.subscribe((event) => {
       if (event.type === 'request.ended') this.#sessions.get(event.outcome.sessionId)?.prompts.ended(event.outcome);
-      if (event.type.startsWith('request.')) setFlag('asking', core.store.state.requests.length > 0);
+      if (event.type.startsWith('request.')) queueMicrotask(raiseFlags);
+      if (event.type === 'session.removed') core.work.forget(event.id);
     });
   }
 
@@ -48,10 +55,24 @@ export class ClaudeAgent implements Agent {
     // A pid that was never seen alive may belong to another container, and says nothing.
     if (call.pid && call.at >= session.heardAt && (call.replayed || isAlive(call.pid))) session.pid = call.pid;
     if (transcript && transcript !== session.transcript) {
-      if ([...this.#registries.keys()].some((home) => isTranscript(transcript, home))) session.follow(transcript);
+      if (this.homes.some((home) => isTranscript(transcript, home))) session.follow(transcript);
       else this.#complain(`${transcript} is outside Claude Code’s folder`);
     }
     return session.hook(call, payload, line);
+  }
+
+  /** The Claude Code folders in use. */
+  get homes(): string[] {
+    return [...this.#registries.keys()];
+  }
+
+  #find(sessionId: string, subagentId?: string): string | undefined {
+    if (![sessionId, subagentId ?? '-'].every((id) => Id.safeParse(id).success)) return undefined;
+    const main =
+      this.#sessions.get(sessionId)?.transcript ??
+      this.homes.map((home) => findTranscript(home, '', sessionId)).find(existsSync);
+    const path = main && subagentId ? subagentTranscript(main, subagentId) : main;
+    return path && this.homes.some((home) => isTranscript(path, home)) ? path : undefined;
   }
 
   #begin(id: string, cwd: string, startedAt: number): LiveSession {

@@ -25,12 +25,13 @@ interface Row {
 const CHANGING_TOOLS = '^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$';
 const ASYNC = { async: true } as const;
 
+/** PreCompact and PostCompact are left out: Claude Code prints their commands, even when they do nothing. */
 const HOOKS: Row[] = [
   // Older versions never run a hook whose timeout is much longer than this day.
   { events: ['PermissionRequest', 'Elicitation'], mode: 'ask', options: { timeout: 86_400 } },
   { events: ['SessionStart', 'UserPromptSubmit', 'Notification', 'Stop', 'StopFailure'], mode: 'tell', options: ASYNC },
-  { events: ['SubagentStart', 'SubagentStop', 'PreCompact', 'PostCompact'], mode: 'tell', options: ASYNC },
-  { events: ['ElicitationResult'], mode: 'tell', options: ASYNC },
+  { events: ['SubagentStart', 'SubagentStop', 'ElicitationResult'], mode: 'tell', options: ASYNC },
+  { events: ['MessageDisplay'], mode: 'tell', flag: 'watching', options: ASYNC, since: '2.1.152' },
   { events: ['Interrupt'], mode: 'tell', options: ASYNC, since: '2.1.335' },
   // Older versions kill an async hook when they exit.
   { events: ['SessionEnd'], mode: 'tell', options: { timeout: 2 } },

@@ -1,15 +1,17 @@
 import type { HookCall, HookLine } from '../../core/agent.ts';
 import type { Core } from '../../core/core.ts';
-import { maskSecrets } from '../../core/mask.ts';
+import { maskedLine } from '../../core/mask.ts';
 import type { Session } from '../../protocol/sessions.ts';
-import { oneLine } from '../../protocol/visible-text.ts';
+import { flagFor } from '../../system/flags.ts';
 import type { Line } from '../../system/lines.ts';
 import { isAlive } from '../../system/processes.ts';
 import { Tail } from '../../system/tail.ts';
 import { callKey } from './call-ledger.ts';
+import { Details } from './details.ts';
 import { OpenPrompts } from './open-prompts.ts';
-import { isHeadless, isHumanPrompt, modeName, type Payload } from './payload.ts';
+import { isHeadless, isHumanPrompt, type Payload } from './payload.ts';
 import type { RegistryEntry } from './registry.ts';
+import { SessionWork } from './session-work.ts';
 import { type Signals, statusOf } from './status.ts';
 import { type Entry, readEntry, timeOf } from './transcript-line.ts';
 import { subagentTranscript } from './transcript-path.ts';
@@ -17,7 +19,7 @@ import { subagentTranscript } from './transcript-path.ts';
 const DIALOG_NOTIFICATIONS = new Set(['permission_prompt', 'agent_needs_input', 'elicitation_dialog']);
 const MAIN = '';
 
-const brief = (text: string | undefined): string | undefined => text && oneLine(maskSecrets(text.slice(0, 4000)), 160);
+const brief = (text: string | undefined): string | undefined => text && maskedLine(text);
 
 /** One running Claude Code session. Its hooks, registry entry and transcript each tell a part of the truth. */
 export class LiveSession {
@@ -29,8 +31,8 @@ export class LiveSession {
   readonly #readRegistry: (pid: number) => void;
   readonly #base: Pick<Session, 'id' | 'cwd' | 'startedAt'>;
   readonly #signals: Signals = { ended: false };
-  readonly #details: Pick<Session, 'branch' | 'model' | 'mode'> = {};
-  readonly #titles: { custom?: string; generated?: string; prompt?: string } = {};
+  readonly #details = new Details();
+  readonly #work: SessionWork;
   /** By sub-agent id. */
   readonly #tails = new Map<string, Tail>();
   #registry?: RegistryEntry;
@@ -40,6 +42,7 @@ export class LiveSession {
     this.#core = core;
     this.#base = base;
     this.#readRegistry = readRegistry;
+    this.#work = new SessionWork(core.work, base.id);
     this.#activeAt = base.startedAt;
     this.heardAt = base.startedAt;
     this.prompts = new OpenPrompts(core, {
@@ -55,6 +58,15 @@ export class LiveSession {
 
   get transcript(): string | undefined {
     return this.#tails.get(MAIN)?.path;
+  }
+
+  /** The per-tool and per-line hooks that this session needs just now. */
+  get flags(): string[] {
+    const wanted = [
+      this.prompts.holding && 'asking',
+      !this.ended && this.#core.work.isWatched(this.#base.id) && 'watching',
+    ];
+    return wanted.flatMap((name) => (name ? flagFor(name, this.pid) : []));
   }
 
   follow(path: string, agentId = MAIN): void {
@@ -76,12 +88,11 @@ export class LiveSession {
 
   hook(call: HookCall, payload: Payload, line?: HookLine): boolean {
     const { agent_id: agentId } = payload;
-    if (call.at >= this.heardAt && !agentId) {
-      this.#details.mode = modeName(payload.permission_mode) ?? this.#details.mode;
-      this.#details.model = payload.model ?? this.#details.model;
-    }
+    if (call.at >= this.heardAt && !agentId) this.#details.hear(payload);
     this.#heard(call.at);
-    if (agentId && this.transcript) this.follow(subagentTranscript(this.transcript, agentId), agentId);
+    // Compaction reports a sub-agent with no type, which is none.
+    if (agentId && payload.agent_type) this.#work.started(agentId, payload.agent_type, call.at);
+    if (agentId) this.#followSubagent(agentId);
     const asks = payload.hook_event_name === 'PermissionRequest' || payload.hook_event_name === 'Elicitation';
     if (asks) this.#turnRuns(call.at, agentId);
     else this.#lifecycle(call, payload);
@@ -101,6 +112,10 @@ export class LiveSession {
       const phase = waiting ? 'waiting' : status === 'busy' ? 'busy' : 'idle';
       if (phase !== 'idle' && (this.#signals.phase ?? 'idle') === 'idle') this.#signals.turnAt = at;
       this.#signals.phase = phase;
+      // Background work can end without a turn to say so, as when it is killed.
+      const { ending } = this.#signals;
+      if (status === 'idle' && ending?.as === 'working' && at > ending.at + 500)
+        this.#turnEnded({ ...ending, as: 'done', at });
       this.#heard(at);
     }
     this.#report();
@@ -112,9 +127,15 @@ export class LiveSession {
     this.#signals.ended = true;
     this.heardAt = at;
     this.prompts.withdrawAll();
+    this.#work.stopped(at);
+    this.#work.dropDraft();
     for (const tail of this.#tails.values()) tail.close();
     this.#tails.clear();
     this.#report();
+  }
+
+  #followSubagent(id: string): void {
+    if (this.transcript) this.follow(subagentTranscript(this.transcript, id), id);
   }
 
   #applyRegistry(): void {
@@ -130,7 +151,7 @@ export class LiveSession {
       case 'UserPromptSubmit':
         this.#turnRuns(at, agentId);
         if (!isHumanPrompt(payload.prompt ?? '')) break;
-        this.#titles.prompt ??= brief(payload.prompt);
+        if (payload.prompt) this.#details.prompted(payload.prompt);
         if (!isHeadless(env.CLAUDE_CODE_ENTRYPOINT)) this.#core.requests.deskUsed(at);
         break;
       case 'PostToolUse':
@@ -148,6 +169,10 @@ export class LiveSession {
         if (this.#signals.phase === 'waiting' || (this.#registry?.statusUpdatedAt ?? 0) < at) {
           this.prompts.dialogShown(at, brief(payload.message));
         }
+        break;
+      case 'MessageDisplay':
+        if (!agentId && at > (this.#signals.ending?.at ?? 0))
+          this.#work.streamed(payload.message_id ?? '', payload.index ?? 0, payload.delta ?? '');
         break;
       case 'ElicitationResult':
         this.#movedOn(at);
@@ -167,6 +192,7 @@ export class LiveSession {
       case 'SubagentStop':
         if (!agentId) break;
         this.prompts.turnEnded(at, agentId);
+        this.#work.stopped(at, agentId);
         this.#tails.get(agentId)?.close();
         this.#tails.delete(agentId);
         break;
@@ -177,26 +203,27 @@ export class LiveSession {
 
   #read(lines: Iterable<Line>, catchingUp: boolean, agentId: string | undefined): void {
     for (const line of lines) {
-      const entry = readEntry(line);
+      const entry = readEntry(line.bytes);
       if (!entry) continue;
       this.prompts.read(entry, agentId);
+      this.#work.read(entry, agentId);
       this.#activeAt = Math.max(this.#activeAt, Math.min(timeOf(entry), Date.now()));
       if (entry.message?.content.some(({ type }) => type === 'tool_result')) this.#movedOn(timeOf(entry));
       if (!agentId) this.#learn(entry, catchingUp);
     }
+    const { transcript } = this;
+    if (transcript && catchingUp && !agentId) {
+      for (const id of this.#work.discover(transcript, this.#base.startedAt)) this.#followSubagent(id);
+    }
+    if (transcript) this.#work.look(transcript);
     this.#report();
   }
 
   #learn(entry: Entry, catchingUp: boolean): void {
     const at = timeOf(entry);
     const said = entry.message?.content[0]?.text;
-    this.#titles.custom = brief(entry.customTitle) ?? this.#titles.custom;
-    this.#titles.generated = brief(entry.aiTitle) ?? this.#titles.generated;
-    this.#titles.prompt ??= brief(entry.lastPrompt);
-    this.#details.mode = modeName(entry.permissionMode) ?? this.#details.mode;
-    if (entry.gitBranch) this.#details.branch = entry.gitBranch === 'HEAD' ? undefined : entry.gitBranch;
+    this.#details.read(entry);
     if (entry.isApiErrorMessage) this.#turnEnded({ as: 'failed', at, text: brief(said) });
-    else if (entry.type === 'assistant') this.#details.model = entry.message?.model ?? this.#details.model;
     if (entry.type === 'user' && said?.startsWith('[Request interrupted by user')) this.#turnEnded({ as: 'idle', at });
     // For a turn that ended before Farhand was listening. Otherwise the Stop hook knows more.
     const failedJustNow = this.#signals.ending && at - this.#signals.ending.at < 1000;
@@ -222,19 +249,19 @@ export class LiveSession {
     if (ending.at < this.#base.startedAt) return;
     if (ending.at >= (this.#signals.ending?.at ?? 0)) this.#signals.ending = ending;
     this.prompts.turnEnded(ending.at);
+    if (ending.as === 'done') this.#work.stopped(ending.at);
+    else if (ending.as !== 'working') this.#work.dropDraft();
     this.#movedOn(ending.at);
   }
 
   #report(): Session {
-    const { custom, generated, prompt } = this.#titles;
     return this.#core.sessions.report({
       ...this.#base,
       agent: 'claude',
       capabilities: ['approve'],
       ...statusOf(this.#signals),
       activeAt: this.#activeAt,
-      title: custom ?? generated ?? prompt,
-      ...this.#details,
+      ...this.#details.known,
     });
   }
 }

@@ -25,6 +25,10 @@ export const Payload = z.object({
   notification_type: optionalText,
   error: optionalText,
   last_assistant_message: optionalText,
+  context_window: z.object({ context_window_size: z.number() }).optional().catch(undefined),
+  message_id: optionalText,
+  index: z.int().min(0).max(100_000).optional().catch(undefined),
+  delta: optionalText,
   background_tasks: z
     .array(z.object({ status: z.string() }))
     .optional()

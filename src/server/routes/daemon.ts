@@ -3,7 +3,6 @@ import type { Core } from '../../core/core.ts';
 import type { DaemonStatus } from '../../protocol/desk.ts';
 import { Device } from '../../protocol/devices.ts';
 import type { Build } from '../../system/build.ts';
-import { snapshotFor } from '../live-socket.ts';
 import { type Route, route } from '../route.ts';
 
 export interface Running {
@@ -15,13 +14,6 @@ export interface Running {
 
 export function daemonRoutes(core: Core, { build, listening, stop }: Running): Route[] {
   return [
-    route({
-      method: 'GET',
-      url: '/api/snapshot',
-      role: 'watch',
-      summary: 'Everything that is live, as the socket first sends it',
-      handle: ({ caller }) => snapshotFor(caller, core, build),
-    }),
     route({
       method: 'GET',
       url: '/desk/status',

@@ -12,12 +12,20 @@ export function sessionRoutes({ store, sessions, record }: Core): Route[] {
       handle: () => ({ sessions: store.state.sessions }),
     }),
     route({
+      method: 'GET',
+      url: '/api/sessions/:id',
+      role: 'watch',
+      summary: 'One running or past session',
+      handle: async ({ params }) => ({ session: await sessions.find(params.id) }),
+    }),
+    route({
       method: 'PATCH',
       url: '/api/sessions/:id',
       role: 'approve',
       summary: 'Rename, pin, archive or mute a session',
       body: Marks.strict(),
-      handle({ params: { id }, body, caller }) {
+      async handle({ params: { id }, body, caller }) {
+        await sessions.find(id);
         const marks = sessions.mark(id, body);
         record(caller, 'session.mark', { sessionId: id, detail: JSON.stringify(body) });
         return { marks };

@@ -1,0 +1,41 @@
+import type { Spend, TranscriptFormat } from '../../core/transcripts.ts';
+import { itemsOf } from './feed-entries.ts';
+import { type Entry, isPrompt, readEntry, timeOf } from './transcript-line.ts';
+
+export function spendOf(entry: Entry): Spend | undefined {
+  const { id, model, usage } = entry.message ?? {};
+  if (entry.type !== 'assistant' || !id || !model || !usage || model === '<synthetic>') return undefined;
+  const cacheWriteLong = usage.cache_creation?.ephemeral_1h_input_tokens ?? 0;
+  const tokens = {
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite: Math.max(0, usage.cache_creation_input_tokens - cacheWriteLong),
+    cacheWriteLong,
+  };
+  return { messageId: id, model, at: timeOf(entry), tokens };
+}
+
+export function claudeFormat(find: TranscriptFormat['find']): TranscriptFormat {
+  return {
+    find,
+    feed(line) {
+      const entry = readEntry(line);
+      return entry
+        ? { at: timeOf(entry), contents: itemsOf(entry).map(({ content }) => content) }
+        : { at: 0, contents: [] };
+    },
+    detail(line, index) {
+      const entry = readEntry(line);
+      const item = entry && itemsOf(entry)[index];
+      return item && { parts: [], images: [], ...item.detail() };
+    },
+    spend(line) {
+      // Results and attachments are the long lines. Quotes within text are escaped, so no text can pass for these.
+      const worthParsing =
+        line.includes('"role":"assistant"') || (line.includes('"type":"user"') && !line.includes('"tool_use_id"'));
+      const entry = worthParsing ? readEntry(line) : undefined;
+      return entry && (isPrompt(entry) ? 'turn-start' : spendOf(entry));
+    },
+  };
+}

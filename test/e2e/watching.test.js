@@ -1,0 +1,134 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { openSocket } from '../support/phone.js';
+import { realClaude } from '../support/real-claude.js';
+import { started } from '../support/sandbox.js';
+import { bash, fail, say, think, use } from '../support/scripted-model.js';
+
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+const ALLOWED = { mode: 'acceptEdits', args: ['--allowedTools', 'Bash'] };
+const waitFor = (file) => `until [ -e ${file} ]; do sleep 0.05; done`;
+
+function gate() {
+  let open;
+  return Object.assign(new Promise((resolve) => (open = resolve)), { open });
+}
+
+test('the feed shows a turn as it happens: text line by line, tools, tasks, a sub-agent and the cost', async () => {
+  const box = await started();
+  const phone = await box.pair();
+  box.write('cart.js', 'one\ntwo\n');
+  box.write('dot.png', Buffer.from(PIXEL, 'base64'));
+  const rest = gate();
+  const claude = await realClaude(
+    box,
+    [
+      [
+        think('Let me look'),
+        say(['First line\n', rest]),
+        use('Read', { file_path: 'cart.js' }),
+        use('Read', { file_path: 'dot.png' }),
+      ],
+      [use('Edit', { file_path: 'cart.js', old_string: 'one', new_string: '1\n1½' }), bash("printf '\\033[31mred'")],
+      [use('TaskCreate', { subject: 'Ship it', description: 'Soon' })],
+      [use('TaskUpdate', { taskId: '1', status: 'in_progress' })],
+      [use('Agent', { description: 'Check the cart', prompt: 'CHECK it', subagent_type: 'general-purpose' })],
+    ],
+    {
+      ...ALLOWED,
+      threads: { CHECK: [[bash(waitFor('go-on'))], [say('All good')]] },
+      env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' },
+    },
+  );
+  const { id } = await phone.session();
+  const { messages } = await openSocket(`${box.url}/api/sessions/${id}/live`, phone.headers);
+  const work = () => messages.findLast(({ type }) => type === 'work')?.work;
+  await expect.poll(() => readdirSync(`${box.data}/run/flags`)).toEqual([`watching.${claude.pid}`]);
+  await claude.type('Fix the cart');
+  await expect.poll(() => work().draft).toBe('First line\n');
+  rest.open('Second line');
+
+  const running = { role: 'general-purpose', task: 'Check the cart', activity: `Bash ${waitFor('go-on')}` };
+  await expect.poll(work).toEqual({
+    todos: [{ text: 'Ship it', status: 'active' }],
+    subagents: [{ ...running, id: expect.any(String), startedAt: expect.any(Number) }],
+  });
+  await expect.poll(() => messages.some(({ entries }) => entries?.some(({ type }) => type === 'turn'))).toBe(true);
+  expect(await phone.session()).toMatchObject({ status: 'working', mode: 'Accept edits', contextUsed: 1050 });
+  box.write('go-on', '');
+  await phone.session('done');
+  expect(work().subagents[0].endedAt).toBeGreaterThan(work().subagents[0].startedAt);
+
+  const feed = `/api/sessions/${id}/feed`;
+  const { entries } = await phone.get(feed);
+  expect(entries.slice(0, 3)).toMatchObject([
+    { type: 'prompt', text: 'Fix the cart' },
+    { type: 'thinking', text: 'Let me look' },
+    { type: 'reply', text: 'First line\nSecond line' },
+  ]);
+  const resultOf = (summary, tool) => {
+    const { callId } = entries.find((entry) => entry.summary?.includes(summary) && entry.tool === tool);
+    return entries.find((entry) => entry.type === 'result' && entry.callId === callId);
+  };
+  const detail = (entry) => phone.get(`${feed}/${entry.id}`);
+  expect(resultOf('cart.js', 'Edit')).toMatchObject({ added: 2, removed: 1, failed: false });
+  expect((await detail(resultOf('cart.js', 'Edit'))).parts[0].hunks[0].lines).toEqual(['-one', '+1', '+1½', ' two']);
+  expect((await detail(resultOf('dot.png', 'Read'))).images[0]).toMatch(/^data:image\/png;base64,/);
+  expect((await detail(resultOf('printf', 'Bash'))).output).toBe('\x1b[31mred');
+  const { spent } = entries.find(({ type }) => type === 'turn');
+  expect(spent.cost).toBeCloseTo(0.03, 2);
+  const own = await phone.get(`${feed}?subagent=${resultOf('Check the cart', 'Agent').subagentId}`);
+  expect(own.entries.at(-1)).toMatchObject({ type: 'reply', text: 'All good' });
+});
+
+test('status follows Esc, an API error, background work, /compact, /clear, a fork, a resume and kill -9', async () => {
+  const box = await started({ config: { stallAfter: 1 } });
+  const phone = await box.pair();
+  const background = use('Bash', { command: waitFor('go-on'), run_in_background: true });
+  const claude = await realClaude(box, [() => gate(), fail(429), [background], [say('Started')]], ALLOWED);
+  const { id } = await phone.session('idle');
+  const becomes = (wanted, which = id) => phone.session((session) => session.id === which && session.status === wanted);
+
+  await claude.type('hang');
+  await becomes('working');
+  await becomes('stalled');
+  await box.farhand('config', 'unset', 'stallAfter');
+  claude.press('Escape');
+  await becomes('idle');
+
+  claude.press('C-u');
+  await claude.type('fail');
+  expect((await becomes('failed')).statusText).toContain('429');
+
+  await claude.type('serve');
+  await phone.session(({ status, statusText }) => status === 'working' && statusText === 'Started');
+  box.write('go-on', '');
+  await becomes('done');
+
+  await claude.type('/compact');
+  await claude.shows('Compacted');
+  await becomes('idle');
+  expect(claude.screen()).not.toContain('farhand');
+  await expect
+    .poll(async () => (await phone.get(`/api/sessions/${id}/feed`)).entries.flatMap(({ tone }) => tone ?? []))
+    .toEqual(expect.arrayContaining(['error', 'compaction']));
+
+  await claude.type('/clear');
+  await becomes('ended');
+  const fresh = await phone.session((session) => session.id !== id && session.status === 'idle');
+  await claude.type('/exit');
+  await becomes('ended', fresh.id);
+
+  await realClaude(box, [], { args: ['--resume', id, '--fork-session'] });
+  await phone.session((session) => ![id, fresh.id].includes(session.id) && session.status === 'idle');
+  await becomes('ended');
+  const resumed = await realClaude(box, [], { args: ['--resume', id] });
+  await becomes('idle');
+  await resumed.type('more');
+  await becomes('done');
+  await box.crash();
+  await box.farhand('start');
+  await becomes('done');
+  process.kill(resumed.pid, 'SIGKILL');
+  await becomes('ended');
+});
