@@ -66,7 +66,7 @@ export function alertText(
   const [first] = subjects;
   const asks = 'request' in first;
   if (subjects.length === 1) {
-    const path = asks ? `/#/request/${first.request.id}` : `/#/session/${first.session.id}`;
+    const path = asks ? `/#/request/${first.request.id}` : `/#/sessions/${first.session.id}`;
     return { kind: kindOf(first), ...describe(first, withSummary), path };
   }
   const lines = subjects.slice(0, LISTED).map((subject) => {
