@@ -1,0 +1,81 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { brotliCompress, constants, gzip } from 'node:zlib';
+import type {} from '@fastify/cookie';
+import fastifyStatic from '@fastify/static';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Snapshot } from '../protocol/live.ts';
+import { isAppleBrowser, manifest } from './manifest.ts';
+
+export interface PageOptions {
+  webDir: string;
+  snapshot(request: FastifyRequest): Snapshot | undefined;
+  installPass(request: FastifyRequest): string | undefined;
+}
+
+/** page.json, as scripts/build-web.js writes it. */
+type Page = Record<'id' | 'head' | 'full' | 'lean' | 'scriptHashes' | 'styleHash', string>;
+
+function policy(page: Page, host: string): string {
+  // Older Safari does not count a WebSocket to the same host as 'self'.
+  const sockets = /^[\w.-]+(:\d+)?$/.test(host) ? ` ws://${host} wss://${host}` : '';
+  return [
+    "default-src 'none'",
+    `script-src 'self' ${page.scriptHashes}`,
+    `style-src 'self' ${page.styleHash}`,
+    `connect-src 'self'${sockets}`,
+    "img-src 'self'",
+    "manifest-src 'self'",
+    "worker-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ].join('; ');
+}
+
+async function compress(html: string, request: FastifyRequest, reply: FastifyReply): Promise<Buffer | string> {
+  const accepted = String(request.headers['accept-encoding']).split(/\s*,\s*/);
+  const encoding = ['br', 'gzip'].find((name) => accepted.includes(name));
+  if (!encoding) return html;
+  reply.header('content-encoding', encoding);
+  return encoding === 'gzip'
+    ? promisify(gzip)(html)
+    : promisify(brotliCompress)(html, {
+        params: { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTLI_PARAM_LGWIN]: 17 },
+      });
+}
+
+/** Serves the phone app. The page carries its snapshot, style and script, so it opens in one round trip. */
+export function registerPage(app: FastifyInstance, { webDir, snapshot, installPass }: PageOptions): void {
+  const root = resolve(webDir);
+  let page: Page | undefined;
+
+  app.get('/', async (request, reply) => {
+    page ??= JSON.parse(readFileSync(join(root, 'page.json'), 'utf8')) as Page;
+    const data = JSON.stringify(snapshot(request) ?? null).replaceAll('<', '\\u003c');
+    const rest = request.cookies.farhand_entry === page.id ? page.lean : page.full;
+    reply.type('text/html; charset=utf-8');
+    reply.headers({ 'cache-control': 'no-store', 'content-security-policy': policy(page, request.host) });
+    return compress(
+      `${page.head}<script type="application/json" id="snapshot">${data}</script>${rest}`,
+      request,
+      reply,
+    );
+  });
+
+  app.get('/manifest.webmanifest', (request, reply) => {
+    const pass = isAppleBrowser(request.headers['user-agent'] ?? '') ? installPass(request) : undefined;
+    reply.type('application/manifest+json').header('cache-control', 'no-store').send(manifest(pass));
+  });
+
+  app.register(fastifyStatic, {
+    root: join(root, 'assets'),
+    prefix: '/assets/',
+    preCompressed: true,
+    immutable: true,
+    maxAge: '1y',
+  });
+  app.register(fastifyStatic, { root: join(root, 'icons'), prefix: '/icons/', maxAge: '7d', decorateReply: false });
+  app.get('/sw.js', (_request, reply) => reply.sendFile('sw.js', root, { immutable: false, maxAge: 0 }));
+}

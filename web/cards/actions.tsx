@@ -1,0 +1,90 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Decision, Request } from '../../src/protocol/requests.ts';
+import { decide } from '../connection/decide.ts';
+import { Button } from '../ui/button.tsx';
+import { Field } from '../ui/field.tsx';
+import { Text } from '../ui/text.tsx';
+
+const WORDS = {
+  permission: { deny: 'Deny', withNote: 'Deny with a note', note: 'Tell the agent what to do instead' },
+  plan: { deny: 'Keep planning', withNote: 'Send feedback', note: 'What should change in the plan?' },
+  other: { deny: 'Decline', withNote: 'Decline with a note', note: 'Tell the agent why' },
+};
+
+interface Props {
+  request: Request;
+  /** False while part of the request has not been shown. */
+  whole: boolean;
+  /** The button that says yes. */
+  children: ComponentChildren;
+}
+
+/** Every way to answer a request, around the one that its kind supplies. */
+export function Actions({ request, whole, children }: Props): VNode {
+  const [writing, setWriting] = useState(false);
+  const [note, setNote] = useState('');
+  const { id, kind, capabilities, suggestions } = request;
+  const words = WORDS[kind === 'permission' || kind === 'plan' ? kind : 'other'];
+  const deny = (extra?: Partial<Decision>): Promise<void> =>
+    decide(id, { action: 'deny', note: (writing && note.trim()) || undefined, ...extra });
+  const stop = capabilities.includes('interrupt') && (
+    <Button look="quiet" onClick={() => deny({ interrupt: true })}>
+      Deny and stop
+    </Button>
+  );
+
+  if (writing) {
+    return (
+      <div key="note" class="actions stack">
+        <Field multiline focus label={words.note} value={note} onInput={setNote} />
+        <div class="pair">
+          <Button onClick={() => setWriting(false)}>Cancel</Button>
+          <Button look={kind === 'plan' ? 'primary' : 'danger'} onClick={() => deny()}>
+            {kind === 'plan' ? words.withNote : `${words.deny} and send`}
+          </Button>
+        </div>
+        {stop && <div class="more">{stop}</div>}
+      </div>
+    );
+  }
+
+  const grants = suggestions.map(({ label, grants }, suggestion) => (
+    <Button
+      key={suggestion}
+      look="choice"
+      disabled={!whole}
+      onClick={() => decide(id, { action: 'allow', suggestion })}
+    >
+      <span>
+        <Text text={label} />
+      </span>
+      {grants.map((grant) => (
+        <small key={grant}>
+          <Text text={grant} />
+        </small>
+      ))}
+    </Button>
+  ));
+  return (
+    <div key="buttons" class={`actions stack ${kind}`}>
+      {kind === 'plan' && grants}
+      <div class="pair">
+        <Button onClick={() => deny()}>{words.deny}</Button>
+        {children}
+      </div>
+      {kind !== 'plan' && grants}
+      <div class="more">
+        {capabilities.includes('note') && (
+          <Button look="quiet" onClick={() => setWriting(true)}>
+            {words.withNote}
+          </Button>
+        )}
+        {stop}
+        <Button look="quiet" onClick={() => decide(id, { action: 'terminal' })}>
+          Leave to the terminal
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,158 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Request } from '../../src/protocol/requests.ts';
+import { decide, deliveries, isSending } from '../connection/decide.ts';
+import { setOnScreen } from '../connection/live.ts';
+import { may, state } from '../state/store.ts';
+import { Button, ButtonsOff } from '../ui/button.tsx';
+import { Icon, type IconName } from '../ui/icon.tsx';
+import { lazy } from '../ui/lazy.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Facts, Text } from '../ui/text.tsx';
+import { Age, Countdown } from '../ui/time.tsx';
+import { Actions } from './actions.tsx';
+import { useContent } from './content.tsx';
+
+export interface AnswerProps {
+  request: Request;
+  whole: boolean;
+}
+
+const Questions = lazy(() => import('./questions.tsx'));
+const FormCard = lazy(() => import('./form-fields.tsx'));
+
+const DELIVERY = {
+  sending: 'Sending…',
+  retrying: 'Not delivered yet. Still trying to reach your computer…',
+  unconfirmed: 'Your answer was not confirmed. Tap again once you are connected.',
+};
+
+function iconOf({ kind, parts }: Request): IconName {
+  if (kind !== 'permission')
+    return ({ question: 'question', plan: 'list', form: 'list', terminal: 'desk' } as const)[kind];
+  if (parts.some(({ type }) => type === 'command')) return 'terminal';
+  return parts.some(({ type }) => type === 'diff') ? 'file' : 'key';
+}
+
+function Answer({ request, whole }: AnswerProps): VNode | null {
+  const { id, kind, suggestions } = request;
+  if (kind === 'terminal')
+    return <Notice icon="info">This prompt needs the terminal. It cannot be answered from here.</Notice>;
+  if (kind === 'question') return <Questions request={request} whole={whole} />;
+  if (kind === 'form') return <FormCard request={request} whole={whole} />;
+  if (!may('approve')) return null;
+  return (
+    <Actions request={request} whole={whole}>
+      {(kind === 'permission' || suggestions.length === 0) && (
+        <Button look="primary" disabled={!whole} onClick={() => decide(id, { action: 'allow' })}>
+          {kind === 'plan' ? 'Approve' : 'Allow'}
+        </Button>
+      )}
+    </Actions>
+  );
+}
+
+function Hold({ request: { hidden, expiresAt } }: { request: Request }): VNode | null {
+  if (!hidden && !expiresAt) return null;
+  return (
+    <p class="hold">
+      <Icon name="clock" />
+      <span>
+        {hidden && 'Not shown in the terminal. '}
+        {expiresAt && (
+          <>
+            {hidden ? 'Goes there in' : 'Left to the terminal in'} <Countdown until={expiresAt} />
+          </>
+        )}
+      </span>
+    </p>
+  );
+}
+
+/** `settling` is true while the card has just moved, when a tap was probably meant for something else. */
+export function Card({ request, settling }: { request: Request; settling: boolean }): VNode {
+  const { id, title, project, subagent, createdAt, risks } = request;
+  const [content, whole] = useContent(request);
+  const branch = state.value.sessions.find((session) => session.id === request.sessionId)?.branch;
+  const delivery = deliveries.value[id];
+  const card = useRef<HTMLElement>(null);
+
+  useEffect(() => {
+    const observer = new IntersectionObserver((entries) => setOnScreen(id, entries.at(-1)?.isIntersecting === true));
+    if (card.current) observer.observe(card.current);
+    return () => {
+      observer.disconnect();
+      setOnScreen(id, false);
+    };
+  }, [id]);
+
+  return (
+    <article
+      ref={card}
+      class="card stack"
+      id={`request-${id}`}
+      aria-labelledby={`title-${id}`}
+      aria-busy={isSending(id)}
+      tabIndex={-1}
+    >
+      <header>
+        <span class="tile">
+          <Icon name={iconOf(request)} />
+        </span>
+        <div>
+          <h2 id={`title-${id}`}>
+            <Text text={title} />
+          </h2>
+          <small>
+            <Facts items={[project, branch, <Age key="age" at={createdAt} />]} />
+          </small>
+          {subagent && (
+            <small>
+              Sub-agent{' '}
+              <b>
+                <Text text={subagent} />
+              </b>
+            </small>
+          )}
+        </div>
+        {request.kind === 'permission' && request.tool && request.tool.length < 13 && (
+          <span class="tag">
+            <Text text={request.tool} />
+          </span>
+        )}
+      </header>
+      {request.kind === 'permission' && request.tool && request.tool.length >= 13 && (
+        <code class="tool">
+          <Text text={request.tool} />
+        </code>
+      )}
+      {content}
+      {request.kind === 'terminal' && request.parts.length === 0 && request.summary !== title && (
+        <p>
+          <Text text={request.summary} />
+        </p>
+      )}
+      {risks.length > 0 && (
+        <ul class="risks" aria-label="Worth a second look">
+          {[...new Set(risks.map(({ label }) => label))].map((label) => (
+            <li key={label}>
+              <Icon name="warning" />
+              <span>
+                <Text text={label} />
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+      <Hold request={request} />
+      <ButtonsOff.Provider value={settling || isSending(id)}>
+        <Answer request={request} whole={whole} />
+      </ButtonsOff.Provider>
+      {delivery && (
+        <p class={`delivery ${delivery}`} role="status">
+          {DELIVERY[delivery]}
+        </p>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,28 @@
+import { effect } from '@preact/signals';
+import { render } from 'preact';
+import type { Snapshot } from '../src/protocol/live.ts';
+import { stayConnected } from './connection/live.ts';
+import { pairFromAddress } from './connection/pairing.ts';
+import { Shell } from './shell.tsx';
+import './state/install.ts';
+import { applySnapshot, state } from './state/store.ts';
+import { keepEntry } from './state/warm-start.ts';
+
+const first: Snapshot | null = JSON.parse(document.getElementById('snapshot')?.textContent ?? 'null');
+if (first) applySnapshot(first);
+
+pairFromAddress();
+addEventListener('hashchange', pairFromAddress);
+render(<Shell />, document.getElementById('app') ?? document.body);
+
+effect(() => {
+  const waiting = state.value.requests.length;
+  document.title = waiting ? `(${waiting}) Farhand` : 'Farhand';
+});
+
+// The rest can wait until the first cards are drawn.
+setTimeout(() => {
+  stayConnected();
+  navigator.serviceWorker?.register('/sw.js');
+  keepEntry();
+});

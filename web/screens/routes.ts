@@ -1,0 +1,57 @@
+import type { FunctionComponent } from 'preact';
+import type { IconName } from '../ui/icon.tsx';
+import { lazy } from '../ui/lazy.tsx';
+import { Activity } from './activity.tsx';
+import { Inbox } from './inbox.tsx';
+
+export interface ScreenProps {
+  /** What the route's pattern captured, still URL-encoded. */
+  param?: string;
+}
+type View = FunctionComponent<ScreenProps>;
+
+export interface Tab {
+  path: string;
+  label: string;
+  icon: IconName;
+  Root: View;
+  /** Fills the second pane of a wide screen while no page is open. */
+  Beside: View;
+  /** Screens that open over the root on a phone, and beside it on a wide screen. */
+  pages: [pattern: RegExp, view: View][];
+}
+
+const Session = lazy(() => import('./session.tsx'));
+const ThisDevice = lazy(() => import('./settings/device.tsx'));
+
+const INBOX: Tab = { path: '/', label: 'Inbox', icon: 'inbox', Root: Inbox, Beside: Activity, pages: [] };
+
+export const TABS: Tab[] = [
+  INBOX,
+  {
+    path: '/sessions',
+    label: 'Sessions',
+    icon: 'sessions',
+    Root: lazy(() => import('./sessions.tsx')),
+    Beside: Session,
+    pages: [[/^\/sessions\/([^/]+)$/, Session]],
+  },
+  {
+    path: '/settings',
+    label: 'Settings',
+    icon: 'settings',
+    Root: lazy(() => import('./settings/index.tsx')),
+    Beside: ThisDevice,
+    pages: [
+      [/^\/settings\/device$/, ThisDevice],
+      [/^\/settings\/devices$/, lazy(() => import('./settings/devices.tsx'))],
+    ],
+  },
+];
+
+/** An address that matches nothing opens its tab, or else the inbox. */
+export function resolve(path: string): { tab: Tab; Page?: View; param?: string } {
+  const tab = TABS.findLast((tab) => path.startsWith(tab.path)) ?? INBOX;
+  const [pattern, Page] = tab.pages.find(([pattern]) => pattern.test(path)) ?? [];
+  return { tab, Page, param: pattern?.exec(path)?.[1] };
+}

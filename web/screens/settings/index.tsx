@@ -1,0 +1,41 @@
+import type { VNode } from 'preact';
+import { daemon, state, thisDevice } from '../../state/store.ts';
+import { Group, Row } from '../../ui/rows.tsx';
+import { Screen } from '../../ui/screen.tsx';
+import { Facts, Text } from '../../ui/text.tsx';
+import { Install } from './install.tsx';
+import { ROLE_WORDS } from './role-words.ts';
+
+export default function Settings(): VNode {
+  const { devices, machine } = state.value;
+  const role = ROLE_WORDS[daemon.value?.me.role ?? 'watch'];
+  return (
+    <Screen title="Settings">
+      <Group title="Access">
+        <Row
+          icon="phone"
+          to="/settings/device"
+          title="This device"
+          detail={<Facts items={[thisDevice.value?.name, role.name]} />}
+        />
+        <Row
+          icon="key"
+          to="/settings/devices"
+          title="Other devices"
+          detail={devices.length > 1 ? `${devices.length - 1} paired` : 'None paired'}
+        />
+      </Group>
+      <Install />
+      <Group
+        title="About"
+        note={
+          !isSecureContext &&
+          'This page uses plain HTTP. Unless it runs over Tailscale, others on the network can read it.'
+        }
+      >
+        <Row icon="desk" tone="neutral" title="Computer" detail={<Facts items={[machine, location.host]} />} />
+        <Row icon="info" tone="neutral" title="Version" detail={<Text text={`Farhand ${daemon.value?.version}`} />} />
+      </Group>
+    </Screen>
+  );
+}

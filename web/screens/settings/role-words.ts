@@ -1,0 +1,7 @@
+import type { Role } from '../../../src/protocol/roles.ts';
+
+export const ROLE_WORDS: Record<Role, { name: string; can: string }> = {
+  watch: { name: 'Watch', can: 'Sees requests and sessions' },
+  approve: { name: 'Approve', can: 'Also answers requests and sets Away' },
+  control: { name: 'Control', can: 'Also manages other devices' },
+};
