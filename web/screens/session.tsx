@@ -37,7 +37,11 @@ export default function SessionScreen({ param }: ScreenProps): VNode {
     Mode: session.mode,
   };
   return (
-    <Screen title={session.title ?? session.project} back="/sessions" aside={<SessionStatus status={session.status} />}>
+    <Screen
+      title={session.name || session.title || session.project}
+      back="/sessions"
+      aside={<SessionStatus status={session.status} />}
+    >
       <CardList requests={requests.filter(own)} />
       <Group>
         {Object.entries(facts).map(

@@ -9,7 +9,8 @@ import { Age } from '../ui/time.tsx';
 import { SessionStatus, urgency } from './session-status.tsx';
 
 function SessionRow({ session }: { session: Session }): VNode {
-  const { id, title, project, branch, status, statusText, activeAt } = session;
+  const { id, project, branch, status, statusText, activeAt } = session;
+  const title = session.name || session.title;
   return (
     <Row
       to={`/sessions/${encodeURIComponent(id)}`}

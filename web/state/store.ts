@@ -7,7 +7,16 @@ import { setClock } from './clock.ts';
 /** What the daemon said about itself and this device; undefined while unpaired. */
 export const daemon = signal<Omit<Snapshot, 'state'>>();
 
-const EMPTY: State = { machine: '', requests: [], sessions: [], outcomes: [], devices: [], away: false };
+const EMPTY: State = {
+  machine: '',
+  requests: [],
+  sessions: [],
+  outcomes: [],
+  devices: [],
+  away: false,
+  alerts: [],
+  warnings: [],
+};
 export const state = signal(EMPTY);
 
 export const thisDevice = computed(() => state.value.devices.find(({ id }) => id === daemon.value?.me.id));
@@ -23,12 +32,8 @@ export function applySnapshot({ state: fresh, ...rest }: Snapshot): void {
 }
 
 export function applyEvent(event: Event): void {
-  // An ending arrives twice when this device decided: in the reply and on the socket.
-  const known =
-    event.type === 'request.ended' &&
-    state.value.outcomes.some(({ requestId }) => requestId === event.outcome.requestId);
   // A newer daemon may send events that this page's reducer does not know.
-  if (!known) state.value = reduce(state.value, event) ?? state.value;
+  state.value = reduce(state.value, event) ?? state.value;
 }
 
 export function forget(): void {
