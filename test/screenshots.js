@@ -19,8 +19,12 @@ try {
     await page.waitForFunction(
       () => !document.querySelector('.loading, .source, .stale-bar, .button:disabled:not(.dim)'),
     );
-    // The picture should not name the computer it was taken on.
-    await page.evaluate(() => document.querySelector('.machine')?.replaceChildren('laptop'));
+    // The picture should name neither this computer nor the sandbox.
+    await page.evaluate((home) => {
+      for (const text of document.querySelector('.machine')?.childNodes ?? []) text.data = 'laptop';
+      for (const { firstChild } of document.querySelectorAll('.diff-head code'))
+        firstChild.data = firstChild.data.replace(home, '/home/me');
+    }, box.home);
     await page.screenshot({ path: join(folder, `${name}.png`) });
   }
   async function session(project, gitBranch, task) {

@@ -126,26 +126,26 @@ export function Card({ request, settling }: { request: Request; settling: boolea
           <Text text={request.tool} />
         </code>
       )}
-      {content}
-      {request.kind === 'terminal' && request.parts.length === 0 && request.summary !== title && (
-        <p>
-          <Text text={request.summary} />
-        </p>
-      )}
-      {risks.length > 0 && (
-        <ul class="risks" aria-label="Worth a second look">
-          {[...new Set(risks.map(({ label }) => label))].map((label) => (
-            <li key={label}>
-              <Icon name="warning" />
-              <span>
-                <Text text={label} />
-              </span>
-            </li>
-          ))}
-        </ul>
-      )}
-      <Hold request={request} />
       <ButtonsOff.Provider value={settling || isSending(id)}>
+        {content}
+        {request.kind === 'terminal' && request.parts.length === 0 && request.summary !== title && (
+          <p>
+            <Text text={request.summary} />
+          </p>
+        )}
+        {risks.length > 0 && (
+          <ul class="risks" aria-label="Worth a second look">
+            {[...new Set(risks.map(({ label }) => label))].map((label) => (
+              <li key={label}>
+                <Icon name="warning" />
+                <span>
+                  <Text text={label} />
+                </span>
+              </li>
+            ))}
+          </ul>
+        )}
+        <Hold request={request} />
         <Answer request={request} whole={whole} />
       </ButtonsOff.Provider>
       {delivery && (

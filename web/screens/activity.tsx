@@ -68,7 +68,7 @@ export function Activity(): VNode {
           detail={
             away
               ? 'Sub-agent prompts wait here until you answer or use the desk'
-              : 'Turn on to keep sub-agent prompts waiting here'
+              : 'Keep sub-agent prompts waiting here'
           }
           on={away}
           disabled={!may('approve')}
