@@ -8,6 +8,7 @@ import { errorCode } from '../system/files.ts';
 import type { Address } from './addresses.ts';
 
 const EVERYWHERE = new Set(['0.0.0.0', '::']);
+const LOOPBACK = /^(127\.|::1$|localhost$)/;
 
 function explain(error: unknown, ip: string, port: number): FarhandError {
   const other = `Choose another with \`farhand start --port ${port + 1}\`, or keep it with \`farhand config set port ${port + 1}\`.`;
@@ -66,15 +67,21 @@ export class Listeners {
     const everywhere = bound.some((ip) => EVERYWHERE.has(ip));
     const known = this.#addresses.filter(({ ip }) => everywhere || bound.includes(ip));
     const named = bound.filter((ip) => !EVERYWHERE.has(ip) && !known.some((address) => address.ip === ip));
-    const all = [
-      ...known,
-      ...named.map((ip): Address => ({ ip, kind: /^(127\.|::1$|localhost$)/.test(ip) ? 'loopback' : 'lan' })),
-    ];
+    const all = [...known, ...named.map((ip): Address => ({ ip, kind: LOOPBACK.test(ip) ? 'loopback' : 'lan' }))];
     const outward = all.filter(({ kind }) => kind !== 'loopback');
-    return (outward.length ? outward : all).map(({ ip, kind }) => ({
-      url: `http://${isIPv6(ip) ? `[${ip}]` : ip}:${this.port}`,
-      kind,
-    }));
+    return (outward.length ? outward : all).map(({ ip, kind }) => ({ url: this.urlOf(ip), kind }));
+  }
+
+  urlOf(host: string, scheme = 'http'): string {
+    return `${scheme}://${isIPv6(host) ? `[${host}]` : host}:${this.port}`;
+  }
+
+  /** Where a tunnel delivers. Only a proxy on loopback may vouch for HTTPS. */
+  loopbackUrl(): string {
+    const ip = [...this.#servers.keys()].find((bound) => EVERYWHERE.has(bound) || LOOPBACK.test(bound));
+    if (ip) return this.urlOf(EVERYWHERE.has(ip) ? '127.0.0.1' : ip);
+    const fix = 'Add 127.0.0.1 to --host, FARHAND_HOST or the host setting, and run `farhand start`.';
+    throw new FarhandError('conflict', `A tunnel needs Farhand to listen on loopback. ${fix}`);
   }
 
   hostNames(): string[] {

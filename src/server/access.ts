@@ -38,4 +38,6 @@ export function checkHostAndOrigin(connection: Connection, knownNames: () => str
   if (origin === undefined) return;
   const from = parseUrl(origin);
   if (!from?.host || from.host !== parseUrl(`${from.protocol}//${sent}`)?.host) throw new FarhandError('origin');
+  // One port speaks both schemes, and a page that came over HTTP may have been altered on its way.
+  if (isHttps(connection) && from.protocol !== 'https:') throw new FarhandError('origin');
 }
