@@ -1,8 +1,11 @@
 /** The daemon's process. It reports to the CLI that started it, where there is one. */
 import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import type { StartReport } from '../protocol/desk.ts';
 import { thisBuild } from '../system/build.ts';
+import { writeLauncher } from '../system/launcher.ts';
 import { farhandPaths } from '../system/paths.ts';
+import { recordPath, writeRecord } from '../system/service/record.ts';
 
 function report(message: StartReport, then: () => void): void {
   if (process.connected) process.send?.(message, then);
@@ -24,6 +27,11 @@ async function main(): Promise<void> {
   });
   try {
     const started = await startDaemon(paths, thisBuild(), log);
+    if (started) {
+      // Both name this build, since the daemon deletes the others.
+      writeLauncher(paths, thisBuild());
+      if (existsSync(recordPath(paths))) writeRecord(paths);
+    }
     report({ ready: true }, () => started || process.exit(0));
   } catch (error) {
     log.error('Could not start', error);

@@ -1,12 +1,14 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import which from 'which';
 import { claudeHome, findClaude, installHooks } from '../agents/claude/install.ts';
 import type { DaemonStatus, StartReport } from '../protocol/desk.ts';
 import { FarhandError } from '../protocol/errors.ts';
 import type { Role } from '../protocol/roles.ts';
 import { type Build, keepBuild, thisBuild } from '../system/build.ts';
 import { makePrivateFolder } from '../system/files.ts';
+import { launcherPath } from '../system/launcher.ts';
 import { farhandPaths, type Paths } from '../system/paths.ts';
 import { callDaemon, daemonStatus } from './daemon-client.ts';
 import { bold, urlTable } from './output.ts';
@@ -51,10 +53,11 @@ async function setUpHooks(paths: Paths, claude: Awaited<ReturnType<typeof findCl
   return `${hooks}\nClaude Code was not found on this computer. Install it (https://claude.com/claude-code), then run \`farhand start\` again.`;
 }
 
-export async function start({ foreground = false, hooks, port, host, role }: Options): Promise<void> {
-  if (port !== undefined) process.env.FARHAND_PORT = port;
-  if (host !== undefined) process.env.FARHAND_HOST = host;
-  const paths = farhandPaths();
+/** Leaves this build's daemon running. `running` is the one that was there before, and `child` one started here. */
+export async function ensureDaemon(
+  paths: Paths,
+  foreground: boolean,
+): Promise<{ running?: DaemonStatus; restart: boolean; child?: ChildProcess }> {
   const build = keepBuild(thisBuild(), paths.app);
   const running = await daemonStatus();
   const restart = running !== undefined && (foreground || (await isOutdated(running, build, paths)));
@@ -63,12 +66,27 @@ export async function start({ foreground = false, hooks, port, host, role }: Opt
     if (running.pinned.host) process.env.FARHAND_HOST ||= running.host;
     await stopDaemon(true);
   }
-  const [child, claude] = await Promise.all([
-    !running || restart ? spawnDaemon(build, paths, foreground) : undefined,
-    hooks ? findClaude() : undefined,
-  ]);
+  const child = !running || restart ? await spawnDaemon(build, paths, foreground) : undefined;
   if (child?.connected) child.disconnect();
   if (!foreground) child?.unref();
+  return { running, restart, child };
+}
+
+/** npx and npm put their own folders on PATH only for as long as they run. */
+async function isOnPath(): Promise<boolean> {
+  const found = await which('farhand', { all: true, nothrow: true });
+  return found?.some((path) => !/node_modules[\\/]\.bin[\\/]/.test(path)) ?? false;
+}
+
+export async function start({ foreground = false, hooks, port, host, role }: Options): Promise<void> {
+  if (port !== undefined) process.env.FARHAND_PORT = port;
+  if (host !== undefined) process.env.FARHAND_HOST = host;
+  const paths = farhandPaths();
+  const [{ running, restart, child }, claude, onPath] = await Promise.all([
+    ensureDaemon(paths, foreground),
+    hooks ? findClaude() : undefined,
+    isOnPath(),
+  ]);
 
   let hookNews = 'Hooks were left as they are.';
   try {
@@ -86,6 +104,8 @@ export async function start({ foreground = false, hooks, port, host, role }: Opt
   // A service's output goes to the system's log, which is no place for a pairing code.
   if (!foreground || process.stdout.isTTY) await pair({ role });
   else console.log('Run `farhand pair` to connect a phone.');
+  if (!onPath)
+    console.log(`\nTo type \`farhand\` in any terminal, add this folder to your PATH: ${dirname(launcherPath(paths))}`);
 
   if (foreground && child?.exitCode === null) {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void stopDaemon(false));

@@ -1,16 +1,25 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { claudeHome, uninstallHooks } from '../agents/claude/install.ts';
+import { launcherPath } from '../system/launcher.ts';
 import { farhandPaths } from '../system/paths.ts';
+import { removeService, serviceFor } from '../system/service/install.ts';
+import { remove as removeSkill } from './skill.ts';
 import { stopDaemon } from './stop.ts';
 
 export async function uninstall({ purge }: { purge?: boolean }): Promise<void> {
   const paths = farhandPaths();
+  // A service manager that cannot be reached must not keep the hooks in.
+  await removeService(serviceFor(paths), paths).then(
+    (removed) => removed && console.log('The service is removed.'),
+    (error: Error) => console.log(`The service’s file is deleted, but ${error.message}`),
+  );
   await stopDaemon(false);
   const { settings, changed } = await uninstallHooks({ home: claudeHome(), paths });
   console.log(changed ? `Farhand's hooks are out of ${settings}.` : `${settings} has no hooks of Farhand's.`);
+  await removeSkill({ quiet: true });
   const own = [...new Set([paths.data, dirname(paths.config), dirname(paths.log)])];
-  for (const path of purge ? own : [paths.app, paths.hookScript, paths.run]) {
+  for (const path of purge ? own : [paths.app, paths.hookScript, paths.run, launcherPath(paths)]) {
     rmSync(path, { recursive: true, force: true, maxRetries: 5 });
   }
   if (purge) console.log('Its settings, devices, history and logs are deleted.');

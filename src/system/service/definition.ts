@@ -1,0 +1,36 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { FarhandError } from '../../protocol/errors.ts';
+import { oneLine } from '../../protocol/visible-text.ts';
+
+/** How one operating system is told to run `farhand service run` at each login. */
+export interface Definition {
+  kind: string;
+  file: string;
+  content: Buffer;
+  /** Said after installing. */
+  hint?: string;
+  /** Registers the file and starts the service. Safe to repeat. */
+  load(): Promise<void>;
+  unload(): Promise<void>;
+  /** Whether the system will start it at the next login. */
+  enabled(): Promise<boolean>;
+}
+
+/** Every definition carries these words, which tell it from one that the user wrote. */
+export const MARK = 'Written by `farhand service install`';
+
+export async function call(program: string, ...args: string[]): Promise<void> {
+  await promisify(execFile)(program, args, { timeout: 30_000, windowsHide: true }).catch((error) => {
+    const why = error.code === 'ENOENT' ? `there is no ${program} here` : oneLine(error.stderr || error.message, 300);
+    throw new FarhandError('outside', `\`${program} ${args.join(' ')}\` failed: ${why}`);
+  });
+}
+
+export const succeeds = (attempt: Promise<void>): Promise<boolean> =>
+  attempt.then(
+    () => true,
+    () => false,
+  );
+
+export const xmlText = (text: string): string => text.replace(/[&<>\r]/g, (sign) => `&#${sign.charCodeAt(0)};`);
