@@ -21,7 +21,8 @@ const [run = '', agent = '', mode = '', parent = '', shellPid = ''] = process.ar
 /** Git Bash numbers processes in its own way, and has no signals. */
 const POSIX = process.platform !== 'win32';
 const shell = POSIX ? Number(shellPid) : process.ppid;
-const PASSED_ON = /^(CLAUDE_(PID|PROJECT_DIR|JOB_DIR|CONFIG_DIR|CODE_ENTRYPOINT)|TMUX|TMUX_PANE|FARHAND_\w+)$/;
+const PASSED_ON =
+  /^(CLAUDE_(PID|PROJECT_DIR|JOB_DIR|CONFIG_DIR|CODE_(ENTRYPOINT|STOP_HOOK_BLOCK_CAP))|TMUX|TMUX_PANE|FARHAND_\w+)$/;
 const TICK_MS = 250;
 const FIRST_REPLY_MS = 2500;
 const RETRY = { everyMs: 15, times: 400 } as const;

@@ -21,6 +21,7 @@ import { liveRoutes } from './server/routes/live.ts';
 import { requestRoutes } from './server/routes/requests.ts';
 import { sessionRoutes } from './server/routes/sessions.ts';
 import { settingsRoutes } from './server/routes/settings.ts';
+import { steeringRoutes } from './server/routes/steering.ts';
 import { openAuditLog } from './storage/audit-file.ts';
 import { listenSettings, openSettings } from './storage/config-file.ts';
 import { transcriptFeeds } from './storage/transcript-feeds.ts';
@@ -31,6 +32,7 @@ import { openFlags } from './system/flags.ts';
 import { hookScript } from './system/hook-script.ts';
 import { daemonAnswers, lastingEnvironment, removeLaunch, writeLaunch } from './system/launch-record.ts';
 import type { Paths } from './system/paths.ts';
+import { tmuxPane } from './terminal/tmux-pane.ts';
 
 const UPKEEP_MS = 2000;
 
@@ -44,6 +46,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     audit: openAuditLog(paths.audit, log),
     log,
   });
+  core.helms.findPane = tmuxPane;
   const agents = new Map<string, Agent>([['claude', new ClaudeAgent(core, claudeHome(), openFlags(paths.run))]]);
   const feeds = transcriptFeeds(
     core,
@@ -69,6 +72,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...requestRoutes(core),
     ...sessionRoutes(core),
     ...settingsRoutes(core),
+    ...steeringRoutes(core),
   ];
 
   const phone = await phoneApp(core, routes, listeners, build);

@@ -5,7 +5,9 @@ import { RECENT_OUTCOMES } from '../protocol/state.ts';
 import { oneLine } from '../protocol/visible-text.ts';
 import { Alerts } from './alerts.ts';
 import { Devices, SavedDevice } from './devices.ts';
+import { Helms } from './helms.ts';
 import { maskSecrets } from './mask.ts';
+import { Messages } from './messages.ts';
 import { Outbox } from './outbox.ts';
 import { Pairing } from './pairing.ts';
 import type { Actor, AuditLog, Log, SavedList, Settings } from './ports.ts';
@@ -31,6 +33,8 @@ export interface Core extends Pick<Surroundings, 'settings' | 'savedList' | 'aud
   devices: Devices;
   pairing: Pairing;
   work: WorkBoard;
+  messages: Messages;
+  helms: Helms;
   outbox: Outbox;
   alerts: Alerts;
   /** Shows a warning on every phone, or with no text takes it down. */
@@ -61,6 +65,7 @@ export function createCore({ machine, settings, savedList, audit, log }: Surroun
       devices: [],
       alerts: [],
       warnings: [],
+      messages: [],
       away: settings.current.away,
     },
     log,
@@ -100,6 +105,8 @@ export function createCore({ machine, settings, savedList, audit, log }: Surroun
     sessions,
     savedList,
     work: new WorkBoard(),
+    messages: new Messages(store, savedList),
+    helms: new Helms(savedList),
     outbox,
     alerts,
     warn(id, text) {

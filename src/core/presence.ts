@@ -7,12 +7,18 @@ export interface View {
 /** Where the person is: which phones are looking at what, and when the desk was last used. */
 export class Presence {
   deskUsedAt = 0;
+  /** When Farhand last typed at an agent for a phone, which the agent reports as if the desk had. */
+  remoteInputAt = 0;
   readonly #views = new Map<object, View & { until: number }>();
 
   /** An open socket proves nothing on a sleeping phone, so a view lapses unless it is repeated. */
   look(viewer: object, view: View | undefined): void {
     if (view) this.#views.set(viewer, { ...view, until: Date.now() + HEARTBEAT_MS * 1.5 });
     else this.#views.delete(viewer);
+  }
+
+  wasRemote(at: number): boolean {
+    return at > this.remoteInputAt - 50 && at < this.remoteInputAt + 500;
   }
 
   views(): View[] {

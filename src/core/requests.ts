@@ -104,6 +104,7 @@ export class Requests {
 
   /** Someone is at the desk, so prompts that were hidden from it before `at` go back there. */
   deskUsed(at: number): void {
+    if (this.#presence.wasRemote(at)) return;
     this.#presence.deskUsedAt = Math.max(this.#presence.deskUsedAt, at);
     for (const { request, hold } of this.#open.values()) {
       if (hold?.asker === 'hidden' && request.createdAt < at) this.end(request.id, 'handed-back');

@@ -1,11 +1,13 @@
 import * as z from 'zod';
 import { FarhandError } from '../protocol/errors.ts';
-import { Marks, type Session, type Status } from '../protocol/sessions.ts';
+import { Marks, type Session, type Status, type Steering } from '../protocol/sessions.ts';
 import type { Saved, SavedList, Settings } from './ports.ts';
 import type { Store } from './store.ts';
 
 /** What an adapter knows of a session. Its `status` is the agent's own; open requests and silence adjust it. */
-export type Report = Omit<Session, 'machine' | 'project' | 'statusAt' | keyof Marks> & { statusAt?: number };
+export type Report = Omit<Session, 'machine' | 'project' | 'statusAt' | keyof Marks | keyof Steering> & {
+  statusAt?: number;
+};
 
 const KEPT_ENDED = 20;
 const ACTIVITY_STEP_MS = 10_000;
@@ -16,6 +18,7 @@ export class Sessions {
   /** Looks up a session that is no longer in the state. */
   past: (id: string) => Promise<Session | undefined> = async () => undefined;
   readonly #known = new Map<string, { report: Report; session: Session; stall?: NodeJS.Timeout }>();
+  readonly #steering = new Map<string, Steering>();
   readonly #store: Store;
   readonly #settings: Settings;
   readonly #saved: Saved<(Marks & { id: string })[]>;
@@ -61,6 +64,12 @@ export class Sessions {
     return marks;
   }
 
+  steer(id: string, steering: Steering): void {
+    if (JSON.stringify(steering) === JSON.stringify(this.#steering.get(id))) return;
+    this.#steering.set(id, steering);
+    this.#review(id);
+  }
+
   report(report: Report): Session {
     const known = this.#known.get(report.id);
     const old = known?.session;
@@ -73,6 +82,7 @@ export class Sessions {
     const session: Session = {
       ...report,
       ...this.marks(report.id),
+      ...this.#steering.get(report.id),
       machine: this.#store.state.machine,
       project: projectName(report.cwd),
       status,
@@ -92,6 +102,9 @@ export class Sessions {
   #status({ id, status }: Report, silent: boolean): Status {
     if (status === 'ended') return status;
     if (this.#store.state.requests.some(({ sessionId }) => sessionId === id)) return 'waiting';
+    const { heldAction, route } = this.#steering.get(id) ?? {};
+    if (heldAction) return 'waiting';
+    if (route === 'listening') return 'done';
     return status === 'working' && silent ? 'stalled' : status;
   }
 
@@ -99,7 +112,8 @@ export class Sessions {
     const known = this.#known.get(id);
     if (!known) return;
     // Time spent waiting for a person is not silence.
-    const activeAt = known.session.status === 'waiting' ? Date.now() : known.report.activeAt;
+    const activeAt =
+      known.session.status === 'waiting' || known.session.route === 'listening' ? Date.now() : known.report.activeAt;
     this.report({ ...known.report, activeAt });
   }
 
@@ -107,6 +121,7 @@ export class Sessions {
     const ended = this.#store.state.sessions.filter(({ status }) => status === 'ended');
     for (const { id } of ended.sort((a, b) => b.statusAt - a.statusAt).slice(KEPT_ENDED)) {
       this.#known.delete(id);
+      this.#steering.delete(id);
       this.#store.emit({ type: 'session.removed', id });
     }
   }

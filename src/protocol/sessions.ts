@@ -13,12 +13,30 @@ export const Marks = z.object({
 });
 export type Marks = z.infer<typeof Marks>;
 
+export const Steering = z.object({
+  /**
+   * How a message gets in: `typed` at its prompt, relayed at the `turn-end`, relayed at once while it is
+   * `listening` after a turn, or by `none` until someone starts a turn at the desk. Missing once it has ended.
+   */
+  route: z.enum(['typed', 'turn-end', 'listening', 'none']).optional(),
+  paused: z.boolean().optional(),
+  /** Set when Farhand paused it, and says why. */
+  pauseReason: z.string().optional(),
+  /** The action that the pause is holding back. */
+  heldAction: z.string().optional(),
+  step: z.boolean().optional(),
+  /** It was told to stop and has yet to. */
+  stopping: z.boolean().optional(),
+});
+export type Steering = z.infer<typeof Steering>;
+
 export const Session = Marks.extend({
+  ...Steering.shape,
   id: z.string(),
   machine: z.string(),
   agent: z.string(),
   /** What Farhand can do for this session. */
-  capabilities: z.array(z.enum(['approve'])),
+  capabilities: z.array(z.enum(['approve', 'message', 'stop', 'pause', 'step', 'rules'])),
   /** The folder it started in. */
   cwd: z.string(),
   project: z.string(),

@@ -1,5 +1,6 @@
 import type { Alert, Warning } from './alerts.ts';
 import type { Device } from './devices.ts';
+import type { Message } from './messages.ts';
 import type { Outcome, Request } from './requests.ts';
 import type { Session } from './sessions.ts';
 
@@ -19,6 +20,8 @@ export interface State {
   /** Newest first. */
   alerts: Alert[];
   warnings: Warning[];
+  /** Those waiting for an agent, and the latest that have left. */
+  messages: Message[];
 }
 
 export type Event =
@@ -29,6 +32,8 @@ export type Event =
   | { type: 'device.paired' | 'device.changed'; device: Device }
   | { type: 'device.revoked'; id: string }
   | { type: 'away.changed'; away: boolean }
+  | { type: 'message.changed'; message: Message }
+  | { type: 'message.removed'; id: string }
   | { type: 'alert.changed'; alert: Alert }
   | { type: 'warnings.changed'; warnings: Warning[] };
 
@@ -64,6 +69,10 @@ export function reduce(state: State, event: Event): State {
       return { ...state, devices: without(state.devices, event.id) };
     case 'away.changed':
       return { ...state, away: event.away };
+    case 'message.changed':
+      return { ...state, messages: put(state.messages, event.message) };
+    case 'message.removed':
+      return { ...state, messages: without(state.messages, event.id) };
     case 'alert.changed': {
       const alerts = put([...state.alerts].reverse(), event.alert).reverse();
       // An alert for an open request stays, so that it can still be withdrawn.

@@ -3,16 +3,11 @@ import { expect, test } from 'vitest';
 import { openSocket } from '../support/phone.js';
 import { realClaude } from '../support/real-claude.js';
 import { started } from '../support/sandbox.js';
-import { bash, fail, say, think, use } from '../support/scripted-model.js';
+import { bash, fail, gate, say, think, use } from '../support/scripted-model.js';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 const ALLOWED = { mode: 'acceptEdits', args: ['--allowedTools', 'Bash'] };
 const waitFor = (file) => `until [ -e ${file} ]; do sleep 0.05; done`;
-
-function gate() {
-  let open;
-  return Object.assign(new Promise((resolve) => (open = resolve)), { open });
-}
 
 test('the feed shows a turn as it happens: text line by line, tools, tasks, a sub-agent and the cost', async () => {
   const box = await started();

@@ -13,7 +13,7 @@ export function playedSession(box, { cwd = box.cwd, env, id = randomUUID() } = {
   function runHook(event, input) {
     const { command } = JSON.parse(readFileSync(box.settingsPath, 'utf8'))
       .hooks[event].flatMap(({ hooks }) => hooks)
-      .find((hook) => hook.command.includes('farhand'));
+      .findLast((hook) => hook.command.includes('farhand'));
     const child = spawn('/bin/sh', ['-c', command], {
       env: { ...box.env, CLAUDE_CODE_ENTRYPOINT: 'cli', ...env },
       detached: true,

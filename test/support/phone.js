@@ -75,6 +75,21 @@ export async function connectPhone(url, code, name) {
           ),
         'an outcome',
       ),
+    /** Sends a message, and returns it with a way to wait until it fits. */
+    async send(session, text) {
+      const path = `/api/sessions/${session.id}/messages`;
+      const { status, body } = await call('POST', path, { text });
+      if (status !== 200) throw new Error(body.error.message);
+      let seen;
+      const comesTo = (fits) => {
+        const look = async () => {
+          seen = (await get(path).catch(() => {}))?.messages.find(({ id }) => id === body.message.id);
+          return (typeof fits === 'string' ? seen?.status === fits : seen && fits(seen)) && seen;
+        };
+        return until(look, () => `a message that is ${fits}, not ${JSON.stringify(seen).slice(-300)}`);
+      };
+      return { ...body.message, path: `${path}/${body.message.id}`, comesTo };
+    },
     async live() {
       const live = await openSocket(`${url}/api/live`, headers);
       await until(() => live.messages.length);

@@ -75,3 +75,9 @@ export async function scriptedModel(turns = [], threads = {}) {
     calls.some(({ body }) => JSON.stringify(body.messages).includes(JSON.stringify(text).slice(1, -1)));
   return { url, close, turns, calls, received, heard };
 }
+
+/** A promise that a test opens when a turn may go on. */
+export function gate() {
+  let open;
+  return Object.assign(new Promise((resolve) => (open = resolve)), { open });
+}

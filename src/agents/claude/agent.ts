@@ -26,8 +26,11 @@ export class ClaudeAgent implements Agent {
     this.#core = core;
     this.#watchHome(home);
     let polls = 0;
-    const raiseFlags = (): void =>
+    let flagsDue = false;
+    const raiseFlags = (): void => {
+      flagsDue = false;
       this.#guard(() => setFlags([...this.#sessions.values()].flatMap(({ flags }) => flags)));
+    };
     setInterval(() => {
       if (++polls % POLLS_PER_SCAN === 0) this.#scan();
       for (const [id, session] of this.#sessions) {
@@ -38,7 +41,8 @@ export class ClaudeAgent implements Agent {
     }, POLL_MS).unref();
     core.store.subscribe((event) => {
       if (event.type === 'request.ended') this.#sessions.get(event.outcome.sessionId)?.prompts.ended(event.outcome);
-      if (event.type.startsWith('request.')) queueMicrotask(raiseFlags);
+      if (!flagsDue) queueMicrotask(raiseFlags);
+      flagsDue = true;
       if (event.type === 'session.removed') core.work.forget(event.id);
     });
   }

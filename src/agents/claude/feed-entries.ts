@@ -111,7 +111,18 @@ function result(
   };
 }
 
-function fromSystem({ subtype, durationMs, content = '', compactMetadata, level }: Entry): Item[] {
+function fromSystem(entry: Entry): Item[] {
+  const {
+    subtype,
+    durationMs,
+    content = '',
+    compactMetadata,
+    level,
+    hookAdditionalContext = [],
+    hookErrors = [],
+  } = entry;
+  if (subtype === 'stop_hook_summary')
+    return [...hookAdditionalContext, ...hookErrors].flatMap((text) => notice('output', text));
   if (subtype === 'turn_duration' && durationMs !== undefined)
     return [{ content: { type: 'turn', durationMs }, detail: () => ({}) }];
   if (subtype === 'local_command') return fromUser([{ type: 'text', text: content }]);

@@ -22,13 +22,16 @@ interface Row {
   since?: string;
 }
 
-const CHANGING_TOOLS = '^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$';
+const CHANGING_TOOLS = '^(Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*)$';
+/** Older versions never run a hook whose timeout is much longer than this. */
+const DAY = { timeout: 86_400 } as const;
 const ASYNC = { async: true } as const;
 
 /** PreCompact and PostCompact are left out: Claude Code prints their commands, even when they do nothing. */
 const HOOKS: Row[] = [
-  // Older versions never run a hook whose timeout is much longer than this day.
-  { events: ['PermissionRequest', 'Elicitation'], mode: 'ask', options: { timeout: 86_400 } },
+  { events: ['PermissionRequest', 'Elicitation'], mode: 'ask', options: DAY },
+  { events: ['PreToolUse'], mode: 'ask', flag: 'steering', matcher: CHANGING_TOOLS, options: DAY },
+  { events: ['Stop'], mode: 'ask', flag: 'relaying', options: DAY },
   { events: ['SessionStart', 'UserPromptSubmit', 'Notification', 'Stop', 'StopFailure'], mode: 'tell', options: ASYNC },
   { events: ['SubagentStart', 'SubagentStop', 'ElicitationResult'], mode: 'tell', options: ASYNC },
   { events: ['MessageDisplay'], mode: 'tell', flag: 'watching', options: ASYNC, since: '2.1.152' },

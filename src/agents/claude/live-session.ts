@@ -11,6 +11,7 @@ import { Details } from './details.ts';
 import { OpenPrompts } from './open-prompts.ts';
 import { isHeadless, isHumanPrompt, type Payload } from './payload.ts';
 import type { RegistryEntry } from './registry.ts';
+import { SessionSteering } from './session-steering.ts';
 import { SessionWork } from './session-work.ts';
 import { type Signals, statusOf } from './status.ts';
 import { type Entry, readEntry, timeOf } from './transcript-line.ts';
@@ -33,6 +34,7 @@ export class LiveSession {
   readonly #signals: Signals = { ended: false };
   readonly #details = new Details();
   readonly #work: SessionWork;
+  readonly #steering: SessionSteering;
   /** By sub-agent id. */
   readonly #tails = new Map<string, Tail>();
   #registry?: RegistryEntry;
@@ -43,6 +45,7 @@ export class LiveSession {
     this.#base = base;
     this.#readRegistry = readRegistry;
     this.#work = new SessionWork(core.work, base.id);
+    this.#steering = new SessionSteering(core, base.id, () => this.refresh());
     this.#activeAt = base.startedAt;
     this.heardAt = base.startedAt;
     this.prompts = new OpenPrompts(core, {
@@ -62,11 +65,10 @@ export class LiveSession {
 
   /** The per-tool and per-line hooks that this session needs just now. */
   get flags(): string[] {
-    const wanted = [
-      this.prompts.holding && 'asking',
-      !this.ended && this.#core.work.isWatched(this.#base.id) && 'watching',
-    ];
-    return wanted.flatMap((name) => (name ? flagFor(name, this.pid) : []));
+    const own = [this.prompts.holding && 'asking', this.#core.work.isWatched(this.#base.id) && 'watching'];
+    return this.ended
+      ? []
+      : [...own, ...this.#steering.helm.flags].flatMap((name) => (name ? flagFor(name, this.pid) : []));
   }
 
   follow(path: string, agentId = MAIN): void {
@@ -75,14 +77,19 @@ export class LiveSession {
     this.#tails.set(agentId, new Tail(path, (lines, old) => this.#read(lines, old, agentId || undefined)));
   }
 
-  /** Looks for a dead process and for new transcript lines. */
   poll(): void {
+    this.#catchUp();
+    if (!this.ended) this.#steering.helm.review();
+  }
+
+  /** Looks for a dead process and for new transcript lines. */
+  #catchUp(): void {
     if (this.pid !== undefined && !isAlive(this.pid)) this.end(Date.now());
     for (const tail of this.#tails.values()) tail.poll();
   }
 
   refresh(): void {
-    this.poll();
+    this.#catchUp();
     if (this.pid !== undefined) this.#readRegistry(this.pid);
   }
 
@@ -93,6 +100,13 @@ export class LiveSession {
     // Compaction reports a sub-agent with no type, which is none.
     if (agentId && payload.agent_type) this.#work.started(agentId, payload.agent_type, call.at);
     if (agentId) this.#followSubagent(agentId);
+    this.#steering.heard(call, payload, this.pid);
+    if (line && (payload.hook_event_name === 'PreToolUse' || payload.hook_event_name === 'Stop')) {
+      this.#report();
+      const held = this.#steering.hold(call, payload, line);
+      this.#steering.helm.review();
+      return held;
+    }
     const asks = payload.hook_event_name === 'PermissionRequest' || payload.hook_event_name === 'Elicitation';
     if (asks) this.#turnRuns(call.at, agentId);
     else this.#lifecycle(call, payload);
@@ -100,6 +114,7 @@ export class LiveSession {
     const held = asks && line !== undefined && this.prompts.ask(call, payload, line);
     // A hook that asks again after a restart may have been answered at the desk meanwhile.
     if (held) this.#applyRegistry();
+    if (!this.ended) this.#steering.helm.review();
     return held;
   }
 
@@ -120,6 +135,8 @@ export class LiveSession {
     }
     this.#report();
     this.#applyRegistry();
+    this.#steering.registered(entry);
+    this.#steering.helm.review();
   }
 
   end(at: number): void {
@@ -132,6 +149,7 @@ export class LiveSession {
     for (const tail of this.#tails.values()) tail.close();
     this.#tails.clear();
     this.#report();
+    this.#core.helms.close(this.#base.id);
   }
 
   #followSubagent(id: string): void {
@@ -152,7 +170,8 @@ export class LiveSession {
         this.#turnRuns(at, agentId);
         if (!isHumanPrompt(payload.prompt ?? '')) break;
         if (payload.prompt) this.#details.prompted(payload.prompt);
-        if (!isHeadless(env.CLAUDE_CODE_ENTRYPOINT)) this.#core.requests.deskUsed(at);
+        if (this.#steering.helm.prompted(payload.prompt ?? '', at) && !isHeadless(env.CLAUDE_CODE_ENTRYPOINT))
+          this.#core.requests.deskUsed(at);
         break;
       case 'PostToolUse':
       case 'PostToolUseFailure':
@@ -223,6 +242,7 @@ export class LiveSession {
     const at = timeOf(entry);
     const said = entry.message?.content[0]?.text;
     this.#details.read(entry);
+    this.#steering.read(entry);
     if (entry.isApiErrorMessage) this.#turnEnded({ as: 'failed', at, text: brief(said) });
     if (entry.type === 'user' && said?.startsWith('[Request interrupted by user')) this.#turnEnded({ as: 'idle', at });
     // For a turn that ended before Farhand was listening. Otherwise the Stop hook knows more.
@@ -258,7 +278,7 @@ export class LiveSession {
     return this.#core.sessions.report({
       ...this.#base,
       agent: 'claude',
-      capabilities: ['approve'],
+      capabilities: ['approve', 'message', 'stop', 'pause', 'step', 'rules'],
       ...statusOf(this.#signals),
       activeAt: this.#activeAt,
       ...this.#details.known,

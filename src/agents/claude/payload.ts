@@ -29,6 +29,7 @@ export const Payload = z.object({
   message_id: optionalText,
   index: z.int().min(0).max(100_000).optional().catch(undefined),
   delta: optionalText,
+  stop_hook_active: z.boolean().optional().catch(undefined),
   background_tasks: z
     .array(z.object({ status: z.string() }))
     .optional()

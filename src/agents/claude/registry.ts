@@ -13,6 +13,8 @@ const Entry = z.object({
   startedAt: z.number(),
   procStart: z.string().optional().catch(undefined),
   entrypoint: z.string().optional(),
+  version: z.string().optional().catch(undefined),
+  tmux: z.string().optional().catch(undefined),
   status: z.string().optional(),
   statusUpdatedAt: z.number().optional(),
   waitingFor: z.string().optional(),

@@ -18,7 +18,8 @@ export function statusOf({
 }: Signals): Pick<Report, 'status' | 'statusText' | 'statusAt'> {
   if (ended) return { status: 'ended' };
   if (phase === 'waiting') return { status: 'waiting' };
-  if (phase === 'busy') return { status: 'working' };
+  if (phase === 'busy')
+    return { status: 'working', statusText: ending && ending.at >= (turnAt ?? 0) ? ending.text : undefined };
   if (ending && ending.at >= (turnAt ?? 0)) return { status: ending.as, statusText: ending.text, statusAt: ending.at };
   return { status: phase === undefined && turnAt !== undefined ? 'working' : 'idle' };
 }

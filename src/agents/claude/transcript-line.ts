@@ -73,6 +73,8 @@ const Entry = z.object({
   attachment: lenient(z.object({ type: z.string(), prompt: lenient(Blocks) })),
   content: text,
   level: text,
+  hookAdditionalContext: lenient(z.array(z.string())),
+  hookErrors: lenient(z.array(z.string())),
   durationMs: lenient(z.number()),
   compactMetadata: lenient(z.object({ trigger: text, postTokens: lenient(z.number()) })),
   toolUseId: text,

@@ -1,0 +1,166 @@
+import { isCommand, type Message } from '../protocol/messages.ts';
+import type { Steering } from '../protocol/sessions.ts';
+import type { HookLine } from './agent.ts';
+import type { Core } from './core.ts';
+import type { Dialect } from './pane.ts';
+import { pause, type Typist } from './typing.ts';
+
+/** What a courier needs from the adapter of its session. */
+export interface Recipient {
+  id: string;
+  dialect: Dialect;
+  /** Catches up with the agent, so that the session's status is current. */
+  refresh(): void;
+}
+
+/** Longer hook output reaches the model only as a file. */
+const RELAY_CHARACTERS = 9000;
+const ENTER = '\r';
+
+const squeezed = (text: string): string => text.replace(/\s/g, '');
+const tagOf = ({ id }: Message): string => `[message ${id}]`;
+
+/** Gets one session's messages to it: typed at its prompt where there is a terminal, or else when its turn ends. */
+export class Courier {
+  typist?: Typist;
+  /** Text of ours that an interrupt may put back in the prompt. */
+  lastPrompt = '';
+  readonly #core: Core;
+  readonly #to: Recipient;
+  #turnEnd?: { line: HookLine; at: number };
+  #typing = false;
+  #closed = false;
+
+  constructor(core: Core, to: Recipient) {
+    this.#core = core;
+    this.#to = to;
+  }
+
+  /** `working` says whether a turn is running, whose end could take a message. */
+  route(working: boolean): NonNullable<Steering['route']> {
+    return this.typist ? 'typed' : this.#turnEnd ? 'listening' : working ? 'turn-end' : 'none';
+  }
+
+  get wantsTurnEnd(): boolean {
+    return !this.typist && (this.#core.store.state.away || this.#queued().length > 0);
+  }
+
+  /** The turn is over, and the hook on `line` can continue it. Returns whether the line was taken. */
+  turnEnded(line: HookLine, at: number, attended: boolean): boolean {
+    if (!this.wantsTurnEnd || (!attended && !this.#queued().length)) return false;
+    const turnEnd = { line, at };
+    this.#turnEnd = turnEnd;
+    line.onClose(() => {
+      if (this.#turnEnd === turnEnd) this.#turnEnd = undefined;
+    });
+    this.review();
+    return true;
+  }
+
+  /** The agent has reported taking in this text at `at`. Returns whether it was a message from here. */
+  heard(text: string, at: number): boolean {
+    const sent = this.#core.messages.of(this.#to.id).filter(({ sentAt = Infinity }) => sentAt <= at);
+    const whole = squeezed(text);
+    const matches = sent.filter(
+      (message) => text.includes(tagOf(message)) || this.#to.dialect.shows(whole, message.text),
+    );
+    for (const { id, status } of matches)
+      if (status !== 'delivered') this.#core.messages.settle(id, { status: 'delivered' });
+    return matches.some(({ status, sentAt = 0 }) => status !== 'delivered' || at - sentAt < 2000);
+  }
+
+  /** Moves the queue on, if it can be. */
+  review(): void {
+    if (this.#turnEnd) this.#relay(this.#turnEnd);
+    const { typist } = this;
+    if (!typist || this.#typing || !this.#queued().length) return;
+    this.#typing = true;
+    this.#typeNext(typist)
+      .catch(async (error) => {
+        this.#core.log.error('A message could not be typed', error);
+        await pause(5000);
+      })
+      .finally(() => (this.#typing = false));
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.release();
+  }
+
+  release(): void {
+    this.#turnEnd?.line.release();
+    this.#turnEnd = undefined;
+  }
+
+  #queued(): Message[] {
+    return this.#core.messages.of(this.#to.id, 'queued');
+  }
+
+  /** All that is queued goes together, since an agent lets a hook continue only so many turns in a row. */
+  #relay({ line, at }: { line: HookLine; at: number }): void {
+    const { presence, store } = this.#core;
+    const queued = this.#queued().filter(({ text }) => !isCommand(text));
+    if (!queued.length) {
+      if (!store.state.away || presence.deskUsedAt > at) this.release();
+      return;
+    }
+    let size = 0;
+    const batch = queued.filter(({ text }, index) => {
+      size += text.length + 150;
+      return index === 0 || size < RELAY_CHARACTERS;
+    });
+    for (const { id } of batch) this.#leaves(id);
+    const relayed = batch.map(
+      (message) =>
+        `${tagOf(message)} Farhand relays this from the paired device "${message.by.name}":\n${message.text}`,
+    );
+    line.answer(this.#to.dialect.continueWith(relayed.join('\n\n')));
+    this.#turnEnd = undefined;
+  }
+
+  #leaves(id: string): void {
+    this.#core.messages.change(id, { status: 'sending', sentAt: Date.now(), note: undefined, behindDraft: undefined });
+    this.#core.messages.expectConfirmation(id);
+  }
+
+  #canType(): boolean {
+    this.#to.refresh();
+    return !this.#closed;
+  }
+
+  async #typeNext(typist: Typist): Promise<void> {
+    const { messages, store, presence } = this.#core;
+    const { id: sessionId } = this.#to;
+    if (messages.of(sessionId, 'sending').length) return;
+    const asking = store.state.requests.some((request) => request.sessionId === sessionId && !request.hidden);
+    const prompt = asking
+      ? ({ state: 'other', why: 'The agent is waiting for an answer.' } as const)
+      : await typist.look();
+    const [message] = this.#canType() ? this.#queued() : [];
+    if (!message) return;
+    if (prompt.state !== 'empty') {
+      const note = prompt.state === 'draft' ? 'There is a half-typed draft at the desk.' : prompt.why;
+      const behindDraft = prompt.state === 'draft' && this.#to.dialect.keys.setDraftAside !== undefined;
+      messages.change(message.id, { note, behindDraft: behindDraft || undefined });
+      return pause(200);
+    }
+
+    this.#leaves(message.id);
+    const shown = await typist.paste(message.text);
+    presence.remoteInputAt = Date.now();
+    if (!shown || !this.#canType() || !(await typist.press(ENTER))) {
+      return messages.settle(message.id, {
+        status: 'failed',
+        note: 'The terminal changed while it was typed, so it was not submitted.',
+      });
+    }
+    // A prompt that is still busy with a paste can miss the key. While it shows the text, another cannot do harm.
+    for (let tries = 0; tries < 3; tries++) {
+      for (let waited = 0; waited < 600 && messages.get(message.id)?.status === 'sending'; waited += 20)
+        await pause(20);
+      if (messages.get(message.id)?.status !== 'sending' || !(await typist.comesToShow(message.text, 1))) return;
+      await typist.press(ENTER);
+    }
+  }
+}

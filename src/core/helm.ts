@@ -1,0 +1,181 @@
+import { FarhandError } from '../protocol/errors.ts';
+import { isCommand, type Message, type NewMessage } from '../protocol/messages.ts';
+import type { Status } from '../protocol/sessions.ts';
+import type { HookLine } from './agent.ts';
+import type { Core } from './core.ts';
+import { Courier, type Recipient } from './courier.ts';
+import type { Kept } from './helms.ts';
+import type { Pane, Whereabouts } from './pane.ts';
+import type { Actor } from './ports.ts';
+import { Typist } from './typing.ts';
+
+const AT_WORK = new Set<Status | undefined>(['working', 'waiting', 'stalled']);
+/** Two presses of the interrupt key in quick succession mean something else to an agent. */
+const INTERRUPT_GAP_MS = 1500;
+
+/** Steers one running session: its messages, and stopping, pausing and stepping it. Its adapter feeds it the hooks. */
+export class Helm {
+  readonly courier: Courier;
+  pane?: Pane;
+  readonly #core: Core;
+  readonly #to: Recipient;
+  readonly #keep: (kept: Kept) => void;
+  /** The tool calls that a pause holds back, with a line about each. */
+  readonly #held = new Map<HookLine, string>();
+  #kept: Kept;
+  #stopping?: { by: string; at: number };
+  #interruptedAt = 0;
+  #located = '';
+
+  constructor(core: Core, to: Recipient, kept: Kept, keep: (kept: Kept) => void) {
+    this.#core = core;
+    this.#to = to;
+    this.#kept = kept;
+    this.#keep = keep;
+    this.courier = new Courier(core, to);
+  }
+
+  /** The hooks that this session needs just now. */
+  get flags(): string[] {
+    const steering = this.#kept.paused || this.#kept.step || this.#stopping;
+    return [...(steering ? ['steering'] : []), ...(this.courier.wantsTurnEnd ? ['relaying'] : [])];
+  }
+
+  get whereabouts(): Whereabouts | undefined {
+    return this.#kept.whereabouts;
+  }
+
+  /** Finds the agent's terminal. `guess` stands in until a hook has said where it is, now or before a restart. */
+  locate(pid: number, told: Whereabouts | undefined, guess: Whereabouts = {}): void {
+    const whereabouts = told ?? (this.#kept.pid === pid ? this.#kept.whereabouts : undefined) ?? guess;
+    const place = JSON.stringify([pid, whereabouts]);
+    if (place === this.#located) return;
+    this.#located = place;
+    const pane = this.#core.helms.findPane(whereabouts);
+    // The variables are inherited, as by an editor started from tmux, so they prove nothing alone.
+    void Promise.resolve(pane?.runs(pid))
+      .then((runs) => {
+        if (this.#located !== place) return;
+        this.pane = runs ? pane : undefined;
+        this.courier.typist = this.pane && new Typist(this.pane, pid, this.#to.dialect);
+        if (pane && !runs && told) this.#located = '';
+        if (runs && told) this.#remember({ pid, whereabouts });
+        this.review();
+      })
+      .catch((error) => this.#core.log.error('A session’s terminal was not found', error));
+  }
+
+  send(draft: NewMessage, by: Actor): Message {
+    if (isCommand(draft.text.trim()) && !this.courier.typist) {
+      throw new FarhandError('conflict', 'Slash commands need a session that runs in tmux, or under `farhand run`.');
+    }
+    const { id } = this.#core.messages.add(this.#to.id, draft, by);
+    this.review();
+    return this.#core.messages.get(id) as Message;
+  }
+
+  /** Has the agent put a draft at the desk aside, so that a message can go first. */
+  async setDraftAside(): Promise<void> {
+    const { typist } = this.courier;
+    const key = this.#to.dialect.keys.setDraftAside;
+    if (key && (await typist?.look())?.state === 'draft') await typist?.press(key);
+  }
+
+  /** A pause with a `reason` is Farhand's own, and outlasts a prompt typed at the desk. */
+  set(changes: Pick<Kept, 'paused' | 'step' | 'reason'>): void {
+    if (changes.step && !this.#to.dialect.askFirst) throw new FarhandError('conflict', 'This agent has no step mode.');
+    this.#remember({ ...(changes.paused !== undefined && { reason: undefined }), ...changes });
+    if (!this.#kept.paused) this.#letGo();
+    this.review();
+  }
+
+  /** Ends the turn: at once where there is a terminal or an open prompt, or else at its next change. */
+  async stop(by: Actor): Promise<void> {
+    const { store, requests, presence } = this.#core;
+    this.#to.refresh();
+    if (!this.#isAtWork()) throw new FarhandError('conflict', 'This session is not working on anything.');
+    this.#stopping = { by: by.name, at: Date.now() };
+    const held = this.#held.size > 0;
+    this.#letGo();
+    this.review();
+    const open = store.state.requests.filter(
+      ({ sessionId, capabilities }) => sessionId === this.#to.id && capabilities.includes('interrupt'),
+    );
+    await Promise.all(open.map(({ id }) => requests.decide(id, { action: 'deny', interrupt: true }, by)));
+    const { typist, lastPrompt } = this.courier;
+    if (!typist || held || open.some(({ hidden }) => !hidden) || Date.now() - this.#interruptedAt < INTERRUPT_GAP_MS)
+      return;
+    this.#interruptedAt = Date.now();
+    const hadDraft = (await typist.look()).state === 'draft';
+    presence.remoteInputAt = Date.now();
+    await typist.press(this.#to.dialect.keys.interrupt);
+    // A turn that is stopped before any reply has its prompt put back, where it would block the next message.
+    if (!hadDraft && lastPrompt && (await typist.comesToShow(lastPrompt, 400)))
+      await typist.press(this.#to.dialect.keys.clearDraft);
+  }
+
+  /** The agent is about to change something. Returns whether the line was taken. */
+  beforeChange(line: HookLine, summary: string): boolean {
+    if (!this.flags.includes('steering')) return false;
+    this.#held.set(line, summary);
+    line.onClose(() => this.#held.delete(line) && this.review());
+    if (this.#stopping || !this.#kept.paused) this.#letGo();
+    this.review();
+    return true;
+  }
+
+  /** A prompt was submitted. Returns whether that was done at the desk. */
+  prompted(text: string, at: number): boolean {
+    const atDesk = !this.courier.heard(text, at) && !this.#core.presence.wasRemote(at);
+    this.courier.lastPrompt = text;
+    if (this.#stopping && this.#stopping.at < at) this.#stopping = undefined;
+    if (this.#interruptedAt < at) this.#interruptedAt = 0;
+    // The desk sees nothing of a pause, and must not be left waiting for one.
+    if (atDesk && this.#kept.paused && !this.#kept.reason) this.set({ paused: false });
+    if (atDesk) this.courier.release();
+    return atDesk;
+  }
+
+  review(): void {
+    if (!this.#isAtWork()) this.#stopping = undefined;
+    this.courier.review();
+    const { paused, step, reason } = this.#kept;
+    const [heldAction] = this.#held.values();
+    this.#core.sessions.steer(this.#to.id, {
+      route: this.courier.route(this.#isAtWork()),
+      paused: paused || undefined,
+      pauseReason: reason,
+      heldAction,
+      step: step || undefined,
+      stopping: this.#stopping && true,
+    });
+  }
+
+  close(): void {
+    this.courier.close();
+    for (const line of this.#held.keys()) line.release();
+    this.#core.sessions.steer(this.#to.id, {});
+  }
+
+  #isAtWork(): boolean {
+    return AT_WORK.has(this.#core.sessions.get(this.#to.id)?.status);
+  }
+
+  #letGo(): void {
+    const { dialect } = this.#to;
+    const output = this.#stopping
+      ? dialect.refuseAndStop(`Stopped from ${this.#stopping.by}.`)
+      : this.#kept.step && dialect.askFirst;
+    for (const line of this.#held.keys()) {
+      if (output) line.answer(output);
+      else line.release();
+    }
+    this.#held.clear();
+  }
+
+  #remember(changes: Partial<Kept>): void {
+    const kept = { ...this.#kept, ...changes };
+    if (JSON.stringify(kept) !== JSON.stringify(this.#kept)) this.#keep(kept);
+    this.#kept = kept;
+  }
+}

@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { FarhandError } from '../protocol/errors.ts';
+import type { Core } from './core.ts';
+import type { Recipient } from './courier.ts';
+import { Helm } from './helm.ts';
+import type { Pane, Whereabouts } from './pane.ts';
+import type { Saved, SavedList } from './ports.ts';
+
+const text = z.string().optional();
+const flag = z.boolean().optional();
+
+/** What a helm needs after a restart. */
+const Kept = z.object({
+  id: z.string(),
+  pid: z.number().optional(),
+  whereabouts: z.object({ TMUX: text, TMUX_PANE: text, FARHAND_TERMINAL: text }).optional(),
+  paused: flag,
+  reason: text,
+  step: flag,
+});
+export type Kept = z.infer<typeof Kept>;
+
+const MOST_KEPT = 500;
+
+/** The helm of each running session. */
+export class Helms {
+  findPane: (whereabouts: Whereabouts) => Pane | undefined = () => undefined;
+  readonly #open = new Map<string, Helm>();
+  readonly #saved: Saved<Kept[]>;
+  #kept: Kept[];
+
+  constructor(savedList: SavedList) {
+    this.#saved = savedList('steering', Kept);
+    this.#kept = this.#saved.read();
+  }
+
+  open(core: Core, to: Recipient): Helm {
+    const kept = this.#kept.find(({ id }) => id === to.id) ?? { id: to.id };
+    const helm = new Helm(core, to, kept, (changed) => this.#save(to.id, [changed]));
+    this.#open.set(to.id, helm);
+    return helm;
+  }
+
+  close(id: string): void {
+    this.#open.get(id)?.close();
+    this.#open.delete(id);
+    // Only a pause or step mode matters to a later resume, which starts afresh.
+    if (this.#kept.some((kept) => kept.id === id && (kept.paused || kept.step))) this.#save(id, []);
+  }
+
+  find(id: string): Helm | undefined {
+    return this.#open.get(id);
+  }
+
+  of(id: string): Helm {
+    const helm = this.find(id);
+    if (!helm) throw new FarhandError('conflict', 'This session is not running. Resume it first.');
+    return helm;
+  }
+
+  #save(id: string, replacement: Kept[]): void {
+    this.#kept = [...this.#kept.filter((kept) => kept.id !== id), ...replacement].slice(-MOST_KEPT);
+    this.#saved.write(this.#kept);
+  }
+}

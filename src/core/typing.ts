@@ -1,0 +1,59 @@
+import type { Dialect, Pane, PromptLine } from './pane.ts';
+
+const ECHO = { everyMs: 15, forMs: 5000 } as const;
+
+export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Text with nothing in it that a terminal acts on, so that it cannot end its own paste. */
+export function plainText(text: string): string {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(/(?![\t\n])\p{Cc}/gu, '')
+    .trim();
+}
+
+/** Types at one agent's prompt, looking before every step. */
+export class Typist {
+  readonly #pane: Pane;
+  readonly #pid: number;
+  readonly #dialect: Dialect;
+
+  constructor(pane: Pane, pid: number, dialect: Dialect) {
+    this.#pane = pane;
+    this.#pid = pid;
+    this.#dialect = dialect;
+  }
+
+  async look(): Promise<PromptLine> {
+    const [runs, screen] = await Promise.all([this.#pane.runs(this.#pid), this.#pane.screen()]);
+    return runs
+      ? this.#dialect.readPrompt(screen)
+      : { state: 'other', why: 'The agent is not in front in its terminal.' };
+  }
+
+  /** Returns false, pressing nothing, when the key would go to another program. */
+  async press(key: string): Promise<boolean> {
+    if (!(await this.#pane.runs(this.#pid))) return false;
+    await this.#pane.write(key);
+    return true;
+  }
+
+  /** Pastes into an empty prompt. Returns whether the prompt came to hold this text and nothing else. */
+  async paste(text: string): Promise<boolean> {
+    await this.#pane.write(
+      this.#dialect
+        .pastes(text)
+        .map((piece) => `\x1b[200~${piece}\x1b[201~`)
+        .join(''),
+    );
+    return this.comesToShow(text, ECHO.forMs);
+  }
+
+  async comesToShow(text: string, withinMs: number): Promise<boolean> {
+    for (const end = performance.now() + withinMs; performance.now() < end; await pause(ECHO.everyMs)) {
+      const prompt = this.#dialect.readPrompt(await this.#pane.screen());
+      if (prompt.state === 'draft' && this.#dialect.shows(prompt.text, text)) return true;
+    }
+    return false;
+  }
+}
