@@ -7,6 +7,7 @@ import type { Agent } from './core/agent.ts';
 import { createCore } from './core/core.ts';
 import { DESK, type Log } from './core/ports.ts';
 import { localAddresses } from './network/addresses.ts';
+import { Exposure } from './network/exposure.ts';
 import { Listeners } from './network/listeners.ts';
 import { LIMITS } from './protocol/limits.ts';
 import { baseApp } from './server/base-app.ts';
@@ -16,6 +17,7 @@ import { listenPrivately, newEndpoint } from './server/private-socket.ts';
 import { addRoutes } from './server/route.ts';
 import { daemonRoutes } from './server/routes/daemon.ts';
 import { deviceRoutes } from './server/routes/devices.ts';
+import { exposeRoutes } from './server/routes/expose.ts';
 import { feedRoutes } from './server/routes/feed.ts';
 import { liveRoutes } from './server/routes/live.ts';
 import { requestRoutes } from './server/routes/requests.ts';
@@ -54,8 +56,9 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   );
 
   const { host, port } = listenSettings(settings.current, process.env);
-  const listeners = new Listeners(host, port, localAddresses, (socket) => phone.server.emit('connection', socket));
-  core.alerts.baseUrl = () => listeners.urls()[0]?.url;
+  const listeners = new Listeners(host, port, localAddresses, (socket) => exposure.accept(socket));
+  const exposure: Exposure = new Exposure(core, listeners, () => phone.server, join(paths.data, 'expose'));
+  core.alerts.baseUrl = () => exposure.urls()[0]?.url;
   const stop = (handover: boolean): void => {
     log.info(handover ? 'Handing over to a new daemon' : 'Stopped');
     if (!handover) {
@@ -65,17 +68,18 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     process.exit(0);
   };
   const routes = [
-    ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: listeners.urls() }) }),
+    ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: exposure.urls() }) }),
     ...deviceRoutes(core),
     ...feedRoutes(feeds),
     ...liveRoutes(core, build),
+    ...exposeRoutes(core, exposure),
     ...requestRoutes(core),
     ...sessionRoutes(core),
     ...settingsRoutes(core),
     ...steeringRoutes(core),
   ];
 
-  const phone = await phoneApp(core, routes, listeners, build);
+  const phone = await phoneApp(core, routes, exposure, build);
   const desk = await baseApp(LIMITS.hookBytes, log);
   addRoutes(desk, core, routes, () => ({ ...DESK, role: 'control', granted: 'control' }));
   const replaySpool = addHookRoutes(desk, core, agents, paths.run);
@@ -93,7 +97,8 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   writeLaunch(paths.run, { ...endpoint, pid: process.pid, daemon: join(build.folder, 'daemon.cjs'), env });
 
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(false));
-  const chores = [() => settings.reload(), replaySpool, () => listeners.sync(log)];
+  const chores = [() => settings.reload(), replaySpool, () => listeners.sync(log), () => void exposure.upkeep()];
+  void exposure.upkeep();
   setInterval(async () => {
     // Nothing can reach a daemon whose record is gone, not even `farhand stop`.
     if (!readLaunch(paths.run)) stop(false);

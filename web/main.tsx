@@ -23,6 +23,6 @@ effect(() => {
 // The rest can wait until the first cards are drawn.
 setTimeout(() => {
   stayConnected();
-  navigator.serviceWorker?.register('/sw.js');
+  navigator.serviceWorker?.register('/sw.js').catch(() => {}); // Refused on a certificate that the phone does not trust.
   keepEntry();
 });

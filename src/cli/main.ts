@@ -54,6 +54,19 @@ program
   .addHelpText('after', '\nRoles: watch reads; approve also answers, pauses and stops; control can do anything.')
   .action(lazy(() => import('./pair.ts'), 'pair'));
 
+program
+  .command('expose')
+  .description('reach Farhand over HTTPS, from anywhere; alone, show the state and the choices')
+  .addArgument(new Argument('[way]').choices(['tailscale', 'cloudflared', 'ngrok', 'mkcert', 'cert', 'url', 'off']))
+  .argument('[address]', 'with url: the https:// address of your reverse proxy')
+  .option('--cert <file>', 'with cert: the PEM certificate, followed by its chain')
+  .option('--key <file>', 'with cert: its PEM private key')
+  .option('--name <host>', 'with cert: the name that phones use (default: the first in the certificate)')
+  .option('--no-check', 'with url: do not test the proxy')
+  .addOption(roleOption())
+  .option('--json', 'print {mode, url, problem}')
+  .action(lazy(() => import('./expose.ts'), 'expose'));
+
 const devices = program.command('devices').description('list paired devices, change their roles or revoke them');
 devices
   .command('list', { isDefault: true })

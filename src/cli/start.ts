@@ -11,6 +11,7 @@ import { makePrivateFolder } from '../system/files.ts';
 import { launcherPath } from '../system/launcher.ts';
 import { farhandPaths, type Paths } from '../system/paths.ts';
 import { callDaemon, daemonStatus } from './daemon-client.ts';
+import { exposureNews } from './expose.ts';
 import { bold, urlTable } from './output.ts';
 import { pair } from './pair.ts';
 import { stopDaemon } from './stop.ts';
@@ -96,10 +97,12 @@ export async function start({ foreground = false, hooks, port, host, role }: Opt
     if (!running) await stopDaemon(false);
     throw error;
   }
+  const exposure = await exposureNews();
   const { urls, version } = await callDaemon<DaemonStatus>('GET', '/desk/status');
   const state = restart ? 'has restarted' : running ? 'is already running' : 'is running';
   console.log(`${bold(`Farhand ${version} ${state}.`)}\n${hookNews}\n\n${urlTable(urls)}\n`);
-  if (urls[0]?.kind === 'loopback')
+  if (exposure) console.log(`${exposure}\n`);
+  else if (urls[0]?.kind === 'loopback')
     console.log('No phone can reach this address: it needs Wi-Fi, a LAN or Tailscale.\n');
   // A service's output goes to the system's log, which is no place for a pairing code.
   if (!foreground || process.stdout.isTTY) await pair({ role });

@@ -147,6 +147,7 @@ export class Courier {
     }
 
     this.#leaves(message.id);
+    this.lastPrompt = message.text;
     const shown = await typist.paste(message.text);
     presence.remoteInputAt = Date.now();
     if (!shown || !this.#canType() || !(await typist.press(ENTER))) {

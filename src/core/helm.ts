@@ -102,15 +102,16 @@ export class Helm {
       ({ sessionId, capabilities }) => sessionId === this.#to.id && capabilities.includes('interrupt'),
     );
     await Promise.all(open.map(({ id }) => requests.decide(id, { action: 'deny', interrupt: true }, by)));
-    const { typist, lastPrompt } = this.courier;
+    const { typist } = this.courier;
     if (!typist || held || open.some(({ hidden }) => !hidden) || Date.now() - this.#interruptedAt < INTERRUPT_GAP_MS)
       return;
     this.#interruptedAt = Date.now();
     const hadDraft = (await typist.look()).state === 'draft';
     presence.remoteInputAt = Date.now();
     await typist.press(this.#to.dialect.keys.interrupt);
+    const { lastPrompt } = this.courier;
     // A turn that is stopped before any reply has its prompt put back, where it would block the next message.
-    if (!hadDraft && lastPrompt && (await typist.comesToShow(lastPrompt, 400)))
+    if (!hadDraft && lastPrompt && (await typist.comesToShow(lastPrompt, 600)))
       await typist.press(this.#to.dialect.keys.clearDraft);
   }
 

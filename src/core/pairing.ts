@@ -40,7 +40,8 @@ export class Pairing {
     return this.offer({ deviceId });
   }
 
-  redeem(code: string, name: string, address: string): { device: Device; token: string } {
+  /** A browser that is already paired, as device `ownId`, stays that device and takes the code's role. */
+  redeem(code: string, name: string, address: string, ownId?: string): { device: Device; token: string } {
     this.#expire();
     const ownMisses = this.#misses.filter((miss) => miss.address === address).length;
     if (ownMisses >= GUESSES.perAddress || this.#misses.length >= GUESSES.inAll) throw new FarhandError('too-many');
@@ -50,7 +51,13 @@ export class Pairing {
       throw new FarhandError('bad-code');
     }
     const { grant } = offer;
-    const paired = 'role' in grant ? this.#devices.add(name, grant.role) : this.#devices.addToken(grant.deviceId);
+    if ('role' in grant && ownId) this.#devices.change(ownId, grant);
+    const paired =
+      'deviceId' in grant
+        ? this.#devices.addToken(grant.deviceId)
+        : ownId
+          ? this.#devices.addToken(ownId)
+          : this.#devices.add(name, grant.role);
     this.#codes = this.#codes.filter((other) => other !== offer);
     return paired;
   }

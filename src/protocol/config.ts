@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Expose } from './expose.ts';
 
 const seconds = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(86_000).default(fallback);
 const on = z.boolean().default(true);
@@ -58,6 +59,7 @@ export const Config = z.strictObject({
   away: off,
   stallAfter: seconds(300),
   keepAwake: on,
+  expose: Expose.prefault({}),
   alerts: Alerts.prefault({}),
   ntfy: Ntfy.prefault({}),
   bark: Bark.prefault({}),

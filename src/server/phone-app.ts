@@ -4,6 +4,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Core } from '../core/core.ts';
 import { Pairing } from '../protocol/devices.ts';
 import { FarhandError } from '../protocol/errors.ts';
+import { ROOT_CERTIFICATE_PATH } from '../protocol/expose.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { validate } from '../protocol/validate.ts';
 import type { Build } from '../system/build.ts';
@@ -17,9 +18,13 @@ import { snapshotFor } from './routes/live.ts';
 export interface Reach {
   hostNames(): string[];
   tailnetAddresses(): string[];
+  rootCertificate(): string | undefined;
 }
 
 const COOKIE = 'farhand';
+/** A name of its own, since a Secure cookie keeps HTTP on the same host from setting one of that name. */
+const SECURE_COOKIE = '__Host-farhand';
+const cookieOf = ({ cookies }: FastifyRequest): string | undefined => cookies[SECURE_COOKIE] ?? cookies[COOKIE];
 /** The longest that browsers keep a cookie. Each visit renews it. */
 const COOKIE_SECONDS = 400 * 86_400;
 
@@ -33,7 +38,8 @@ const HEADERS = {
 
 function remember(request: FastifyRequest, reply: FastifyReply, token: string): void {
   const secure = isHttps(request.raw);
-  reply.setCookie(COOKIE, token, { path: '/', httpOnly: true, sameSite: 'lax', secure, maxAge: COOKIE_SECONDS });
+  const name = secure ? SECURE_COOKIE : COOKIE;
+  reply.setCookie(name, token, { path: '/', httpOnly: true, sameSite: 'lax', secure, maxAge: COOKIE_SECONDS });
 }
 
 /** The app on the network port. It has no hook or desk routes, since tunnels arrive from loopback too. */
@@ -42,7 +48,7 @@ export async function phoneApp(core: Core, routes: Route[], reach: Reach, build:
   await app.register(cookie);
 
   const callerOf = (request: FastifyRequest): Caller | undefined => {
-    const token = request.headers.authorization?.replace(/^Bearer +/i, '') ?? request.cookies[COOKIE];
+    const token = request.headers.authorization?.replace(/^Bearer +/i, '') ?? cookieOf(request);
     const device = token ? core.devices.byToken(token) : undefined;
     if (!device) return undefined;
     const trusted = core.settings.current.controlOnLan || isTrusted(request.raw, reach.tailnetAddresses());
@@ -58,13 +64,19 @@ export async function phoneApp(core: Core, routes: Route[], reach: Reach, build:
   app.addHook('onRequest', async (request, reply) => {
     reply.headers(HEADERS);
     checkHostAndOrigin(request.raw, () => [...core.settings.current.allowedHosts, ...reach.hostNames()]);
-    const token = request.url === '/' && request.cookies[COOKIE];
+    const token = request.url === '/' && cookieOf(request);
     if (token && core.devices.byToken(token)) remember(request, reply, token);
   });
 
+  app.get(ROOT_CERTIFICATE_PATH, (_, reply) => {
+    const pem = reach.rootCertificate();
+    if (!pem) throw new FarhandError('not-found');
+    return reply.type('application/x-x509-ca-cert').send(pem);
+  });
   app.post('/api/pair', async (request, reply) => {
     const { code, name } = validate(Pairing, request.body, 'The body');
-    const { device, token } = core.pairing.redeem(code, name || 'Phone', request.ip);
+    const own = core.devices.byToken(cookieOf(request) ?? '')?.id;
+    const { device, token } = core.pairing.redeem(code, name || 'Phone', request.ip, own);
     core.record(device, 'device.pair', { detail: device.role });
     remember(request, reply, token);
     return { token, device };

@@ -86,7 +86,7 @@ export async function connectPhone(url, code, name) {
           seen = (await get(path).catch(() => {}))?.messages.find(({ id }) => id === body.message.id);
           return (typeof fits === 'string' ? seen?.status === fits : seen && fits(seen)) && seen;
         };
-        return until(look, () => `a message that is ${fits}, not ${JSON.stringify(seen).slice(-300)}`);
+        return until(look, () => `a message that is ${fits}, not ${JSON.stringify({ ...seen, text: undefined })}`);
       };
       return { ...body.message, path: `${path}/${body.message.id}`, comesTo };
     },
