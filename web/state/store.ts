@@ -16,6 +16,7 @@ const EMPTY: State = {
   away: false,
   alerts: [],
   warnings: [],
+  messages: [],
 };
 export const state = signal(EMPTY);
 
