@@ -1,10 +1,11 @@
 import { type Channel, ChannelError } from '../core/channel.ts';
 import type { Core } from '../core/core.ts';
+import { channelName } from '../protocol/channel-name.ts';
 
 const FAILURES_TO_WARN = 3;
 
 /** Puts a channel in the outbox, with a warning on every phone for as long as its alerts do not get through. */
-export function useChannel(core: Core, name: string, channel: Channel | undefined, label = name): void {
+export function useChannel(core: Core, name: string, channel: Channel | undefined): void {
   const warn = (text?: string): void => core.warn(`channel:${name}`, text);
   let failures = 0;
   let closed = false;
@@ -19,8 +20,9 @@ export function useChannel(core: Core, name: string, channel: Channel | undefine
           if (!closed) warn();
         } catch (error) {
           const final = error instanceof ChannelError && error.retryAfterMs === undefined;
+          const label = channelName(name, core.store.state.devices);
           if (!closed && (++failures >= FAILURES_TO_WARN || final))
-            warn(`Alerts are not reaching ${label}. ${core.log.mask((error as Error).message)}`);
+            warn(`${label}: alerts are not getting through. ${core.log.mask((error as Error).message)}`);
           throw error;
         }
       },

@@ -98,14 +98,8 @@ export class WebPush {
 
   #use(subscriber: Subscriber): void {
     const send: Channel['send'] = (notice, signal) => this.#send(subscriber, notice, signal);
-    const name = this.#core.store.state.devices.find(({ id }) => id === subscriber.deviceId)?.name;
     // Apple shows every push as a new alert, and revokes a subscription that gets silent ones.
-    useChannel(
-      this.#core,
-      `push:${subscriber.deviceId}`,
-      { send, retract: isApple(subscriber) ? undefined : send },
-      name,
-    );
+    useChannel(this.#core, `push:${subscriber.deviceId}`, { send, retract: isApple(subscriber) ? undefined : send });
   }
 
   #message(subscriber: Subscriber, notice: Notice): PushMessage {
