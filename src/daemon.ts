@@ -32,7 +32,13 @@ import { type Build, dropOtherBuilds } from './system/build.ts';
 import { makePrivateFolder, withLock, writePrivate } from './system/files.ts';
 import { openFlags } from './system/flags.ts';
 import { hookScript } from './system/hook-script.ts';
-import { daemonAnswers, lastingEnvironment, removeLaunch, writeLaunch } from './system/launch-record.ts';
+import {
+  daemonAnswers,
+  lastingEnvironment,
+  providerEnvironment,
+  removeLaunch,
+  writeLaunch,
+} from './system/launch-record.ts';
 import type { Paths } from './system/paths.ts';
 import { tmuxPane } from './terminal/tmux-pane.ts';
 
@@ -93,7 +99,11 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   await listenPrivately(paths.run, endpoint, (socket) => desk.server.emit('connection', socket));
   const bridge = join(build.folder, 'bridge.cjs');
   writePrivate(paths.hookScript, hookScript({ run: paths.run, node: process.execPath, bridge }));
-  const env = { ...lastingEnvironment(process.env), ...(port === 0 && { FARHAND_PORT: String(listeners.port) }) };
+  const env = {
+    ...lastingEnvironment(process.env),
+    ...providerEnvironment(process.env),
+    ...(port === 0 && { FARHAND_PORT: String(listeners.port) }),
+  };
   writeLaunch(paths.run, { ...endpoint, pid: process.pid, daemon: join(build.folder, 'daemon.cjs'), env });
 
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(false));

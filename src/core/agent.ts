@@ -1,4 +1,5 @@
 import type { Outcome } from '../protocol/requests.ts';
+import type { Program } from './program.ts';
 import type { TranscriptFormat } from './transcripts.ts';
 
 /** One run of the bridge. */
@@ -29,6 +30,7 @@ export interface HookLine {
 /** The adapter for one kind of coding agent. */
 export interface Agent {
   format: TranscriptFormat;
+  program: Program;
   /** Takes a hook call. Returning false, or throwing, releases the line. */
   hook(call: HookCall, line?: HookLine): boolean;
 }

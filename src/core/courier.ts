@@ -11,6 +11,8 @@ export interface Recipient {
   dialect: Dialect;
   /** Catches up with the agent, so that the session's status is current. */
   refresh(): void;
+  /** Asks the agent's process to exit. */
+  end(): void;
 }
 
 /** Longer hook output reaches the model only as a file. */

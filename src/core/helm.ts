@@ -152,6 +152,10 @@ export class Helm {
     });
   }
 
+  end(): void {
+    this.#to.end();
+  }
+
   close(): void {
     this.courier.close();
     for (const line of this.#held.keys()) line.release();

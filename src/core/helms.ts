@@ -52,6 +52,11 @@ export class Helms {
     return this.#open.get(id);
   }
 
+  /** The session that runs in one of Farhand's terminals. */
+  inTerminal(terminalId: string): string | undefined {
+    return [...this.#open].find(([, helm]) => helm.whereabouts?.FARHAND_TERMINAL === terminalId)?.[0];
+  }
+
   of(id: string): Helm {
     const helm = this.find(id);
     if (!helm) throw new FarhandError('conflict', 'This session is not running. Resume it first.');

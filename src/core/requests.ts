@@ -189,3 +189,16 @@ function forSending(request: Request): Request {
   const bytes = Buffer.byteLength(JSON.stringify(request.parts));
   return bytes > LIMITS.inlineBytes ? { ...request, parts: [], deferredBytes: bytes } : request;
 }
+
+/** A prompt that only the terminal can answer. */
+export function terminalNotice(summary: string): Ask {
+  return {
+    kind: 'terminal',
+    title: 'Needs the terminal',
+    summary,
+    parts: [],
+    risks: [],
+    suggestions: [],
+    capabilities: [],
+  };
+}

@@ -99,6 +99,12 @@ export class Sessions {
     return session;
   }
 
+  forget(id: string): void {
+    this.#known.delete(id);
+    this.#steering.delete(id);
+    this.#store.emit({ type: 'session.removed', id });
+  }
+
   #status({ id, status }: Report, silent: boolean): Status {
     if (status === 'ended') return status;
     if (this.#store.state.requests.some(({ sessionId }) => sessionId === id)) return 'waiting';
@@ -119,10 +125,6 @@ export class Sessions {
 
   #dropOldEnded(): void {
     const ended = this.#store.state.sessions.filter(({ status }) => status === 'ended');
-    for (const { id } of ended.sort((a, b) => b.statusAt - a.statusAt).slice(KEPT_ENDED)) {
-      this.#known.delete(id);
-      this.#steering.delete(id);
-      this.#store.emit({ type: 'session.removed', id });
-    }
+    for (const { id } of ended.sort((a, b) => b.statusAt - a.statusAt).slice(KEPT_ENDED)) this.forget(id);
   }
 }

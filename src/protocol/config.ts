@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Expose } from './expose.ts';
+import { Presets } from './launch.ts';
 
 const seconds = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(86_000).default(fallback);
 const on = z.boolean().default(true);
@@ -60,6 +61,7 @@ export const Config = z.strictObject({
   stallAfter: seconds(300),
   keepAwake: on,
   expose: Expose.prefault({}),
+  presets: Presets,
   alerts: Alerts.prefault({}),
   ntfy: Ntfy.prefault({}),
   bark: Bark.prefault({}),

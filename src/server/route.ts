@@ -30,6 +30,8 @@ interface Declared<Body, Query> {
   summary: string;
   body?: z.ZodType<Body>;
   query?: z.ZodType<Query>;
+  /** For the API description only. */
+  returns?: z.ZodType;
 }
 
 interface HttpRoute<Body, Query> extends Declared<Body, Query> {

@@ -15,6 +15,12 @@ export function lastingEnvironment(env: NodeJS.ProcessEnv): Record<string, strin
   return Object.fromEntries(Object.entries(env).filter(([name]) => KEPT.test(name))) as Record<string, string>;
 }
 
+/** Which provider launched agents talk to, and how. Losing these in a restart could send code somewhere else. */
+export function providerEnvironment(env: NodeJS.ProcessEnv): Record<string, string> {
+  const provider = /^(ANTHROPIC|CLAUDE_CODE|OPENAI|CODEX|DISABLE)_|_PROXY$/i;
+  return Object.fromEntries(Object.entries(env).filter(([name]) => provider.test(name))) as Record<string, string>;
+}
+
 export function writeLaunch(run: string, launch: Launch): void {
   writePrivate(join(run, RUN.launch), JSON.stringify(launch));
   rmSync(join(run, RUN.reviving), { force: true });

@@ -6,6 +6,7 @@ import type { SetFlags } from '../../system/flags.ts';
 import { isAlive } from '../../system/processes.ts';
 import { LiveSession } from './live-session.ts';
 import { Id, Payload } from './payload.ts';
+import { claudeProgram } from './program.ts';
 import { Registry, type RegistryEntry } from './registry.ts';
 import { claudeFormat } from './transcript-format.ts';
 import { findTranscript, isTranscript, subagentTranscript } from './transcript-path.ts';
@@ -16,6 +17,7 @@ const POLLS_PER_SCAN = 4;
 /** Routes Claude Code's hooks and registry entries to its running sessions. */
 export class ClaudeAgent implements Agent {
   readonly format = claudeFormat((sessionId, subagentId) => this.#find(sessionId, subagentId));
+  readonly program = claudeProgram;
   readonly #core: Core;
   readonly #sessions = new Map<string, LiveSession>();
   /** By Claude Code folder. Hooks name any that the user has besides the usual one. */

@@ -4,7 +4,7 @@ import { maskedLine } from '../../core/mask.ts';
 import type { Session } from '../../protocol/sessions.ts';
 import { flagFor } from '../../system/flags.ts';
 import type { Line } from '../../system/lines.ts';
-import { isAlive } from '../../system/processes.ts';
+import { isAlive, terminate } from '../../system/processes.ts';
 import { Tail } from '../../system/tail.ts';
 import { callKey } from './call-ledger.ts';
 import { Details } from './details.ts';
@@ -45,7 +45,10 @@ export class LiveSession {
     this.#base = base;
     this.#readRegistry = readRegistry;
     this.#work = new SessionWork(core.work, base.id);
-    this.#steering = new SessionSteering(core, base.id, () => this.refresh());
+    this.#steering = new SessionSteering(core, base.id, {
+      refresh: () => this.refresh(),
+      end: () => terminate(this.pid),
+    });
     this.#activeAt = base.startedAt;
     this.heardAt = base.startedAt;
     this.prompts = new OpenPrompts(core, {
@@ -278,7 +281,7 @@ export class LiveSession {
     return this.#core.sessions.report({
       ...this.#base,
       agent: 'claude',
-      capabilities: ['approve', 'message', 'stop', 'pause', 'step', 'rules'],
+      capabilities: ['approve', 'message', 'stop', 'pause', 'step', 'rules', 'resume', 'end'],
       ...statusOf(this.#signals),
       activeAt: this.#activeAt,
       ...this.#details.known,

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { HookCall, HookLine } from '../../core/agent.ts';
 import type { Core } from '../../core/core.ts';
 import type { Asker } from '../../core/hold-policy.ts';
+import { terminalNotice } from '../../core/requests.ts';
 import type { Outcome } from '../../protocol/requests.ts';
 import type { Session } from '../../protocol/sessions.ts';
 import { CallLedger, callKey } from './call-ledger.ts';
@@ -154,9 +155,8 @@ export class OpenPrompts {
       if (this.#leftToDesk || [...this.#held.values()].some(({ asker }) => asker === 'shown')) return;
       dialog.noticeId = randomUUID();
       const summary = dialog.message ?? 'Claude Code is showing a prompt that only the terminal can answer.';
-      const ask = { title: 'Needs the terminal', summary, parts: [], risks: [], suggestions: [], capabilities: [] };
       const draft = { id: dialog.noticeId, session: this.#owner.session(), createdAt: dialog.since };
-      this.#core.requests.open({ ...draft, ask: { kind: 'terminal', ...ask } });
+      this.#core.requests.open({ ...draft, ask: terminalNotice(summary) });
     }, UNHOOKED_AFTER_MS).unref();
   }
 

@@ -1,5 +1,6 @@
 import type { HookCall, HookLine } from '../../core/agent.ts';
 import type { Core } from '../../core/core.ts';
+import type { Recipient } from '../../core/courier.ts';
 import type { Helm } from '../../core/helm.ts';
 import { isCommand } from '../../protocol/messages.ts';
 import { claudeDialect } from './dialect.ts';
@@ -22,10 +23,10 @@ export class SessionSteering {
   /** Counted twice, since the transcript lags and Farhand does not see every hook. Other tools' hooks count too. */
   #turnEnds = { hooked: 0, written: 0 };
 
-  constructor(core: Core, id: string, refresh: () => void) {
+  constructor(core: Core, id: string, own: Pick<Recipient, 'refresh' | 'end'>) {
     this.#core = core;
     this.#id = id;
-    this.helm = core.helms.open(core, { id, refresh, dialect: claudeDialect(() => this.#version) });
+    this.helm = core.helms.open(core, { id, ...own, dialect: claudeDialect(() => this.#version) });
   }
 
   /** Takes a hook that waits for an answer. Returns whether its line is held. */

@@ -14,6 +14,7 @@ export function deviceRoutes({ store, devices, record }: Core): Route[] {
       url: '/api/devices',
       role: 'watch',
       summary: 'The paired devices',
+      returns: z.object({ devices: z.array(Device) }),
       handle: () => ({ devices: store.state.devices }),
     }),
     route({

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Core } from '../../core/core.ts';
 import { FarhandError } from '../../protocol/errors.ts';
 import { outcomeText } from '../../protocol/outcome-text.ts';
-import { Decision, type Outcome } from '../../protocol/requests.ts';
+import { Decision, Outcome, Request } from '../../protocol/requests.ts';
 import { errorBody } from '../base-app.ts';
 import { type Route, route } from '../route.ts';
 
@@ -22,6 +22,7 @@ export function requestRoutes({ store, requests, settings, record }: Core): Rout
       url: '/api/requests',
       role: 'watch',
       summary: 'The open requests, oldest first',
+      returns: z.object({ requests: z.array(Request) }),
       handle: () => ({ requests: store.state.requests }),
     }),
     route({
@@ -29,6 +30,7 @@ export function requestRoutes({ store, requests, settings, record }: Core): Rout
       url: '/api/requests/:id',
       role: 'watch',
       summary: 'One open request with all of its content, or 409 with how it ended',
+      returns: z.object({ request: Request }),
       handle({ params, reply }) {
         const [request, outcome] = [requests.whole(params.id), requests.outcome(params.id)];
         if (!request && !outcome) throw new FarhandError('not-found', 'There is no such request.');
@@ -41,6 +43,7 @@ export function requestRoutes({ store, requests, settings, record }: Core): Rout
       role: 'approve',
       summary: 'Answer a request: 200 once the agent has the answer, or 409 with how it ended',
       body: Decision,
+      returns: z.object({ outcome: Outcome }),
       async handle({ params: { id }, body, caller, reply }) {
         while (performance.now() < graceEnds && !requests.whole(id) && !requests.outcome(id)) await delay(20);
         const { accepted, outcome } = await requests.decide(id, body, caller);

@@ -1,5 +1,6 @@
+import * as z from 'zod';
 import type { Core } from '../../core/core.ts';
-import { Marks } from '../../protocol/sessions.ts';
+import { Marks, Session } from '../../protocol/sessions.ts';
 import { type Route, route } from '../route.ts';
 
 export function sessionRoutes({ store, sessions, record }: Core): Route[] {
@@ -9,6 +10,7 @@ export function sessionRoutes({ store, sessions, record }: Core): Route[] {
       url: '/api/sessions',
       role: 'watch',
       summary: 'The running and recently ended sessions',
+      returns: z.object({ sessions: z.array(Session) }),
       handle: () => ({ sessions: store.state.sessions }),
     }),
     route({
@@ -16,6 +18,7 @@ export function sessionRoutes({ store, sessions, record }: Core): Route[] {
       url: '/api/sessions/:id',
       role: 'watch',
       summary: 'One running or past session',
+      returns: z.object({ session: Session }),
       handle: async ({ params }) => ({ session: await sessions.find(params.id) }),
     }),
     route({

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Core } from '../../core/core.ts';
 import { FarhandError } from '../../protocol/errors.ts';
-import { type Message, MessageText, NewMessage } from '../../protocol/messages.ts';
+import { Message, MessageText, NewMessage } from '../../protocol/messages.ts';
+import { Steering } from '../../protocol/sessions.ts';
 import { type Route, route } from '../route.ts';
 
 export function steeringRoutes({ helms, messages, sessions, record }: Core): Route[] {
@@ -16,6 +17,7 @@ export function steeringRoutes({ helms, messages, sessions, record }: Core): Rou
       url: '/api/sessions/:id/messages',
       role: 'watch',
       summary: 'A session’s waiting and recent messages',
+      returns: z.object({ messages: z.array(Message) }),
       handle: ({ params }) => ({ messages: messages.of(params.id) }),
     }),
     route({
@@ -24,6 +26,7 @@ export function steeringRoutes({ helms, messages, sessions, record }: Core): Rou
       role: 'control',
       summary: 'Send a session a message',
       body: NewMessage,
+      returns: z.object({ message: Message, route: Steering.shape.route }),
       async handle({ params: { id }, body, caller }) {
         await sessions.find(id);
         const retried = body.id !== undefined && messages.get(body.id) && own({ id, item: body.id });

@@ -1,0 +1,36 @@
+import type { Plan, Program } from '../../core/program.ts';
+import { findClaude } from './find.ts';
+
+const MODES = { ask: 'default', edit: 'acceptEdits', plan: 'plan', auto: 'auto', bypass: 'bypassPermissions' } as const;
+
+/** Joined with `=`, a value cannot be read as another option. */
+const option = (name: string, value: string | undefined): string[] => (value ? [`--${name}=${value}`] : []);
+
+function args({ mode, systemPrompt, model, sessionId, resume, fork, args: more = [] }: Plan): string[] {
+  return [
+    ...option('permission-mode', mode && MODES[mode]),
+    ...option('append-system-prompt', systemPrompt),
+    ...option('model', model),
+    ...option('session-id', sessionId),
+    ...option('resume', resume),
+    ...(fork ? ['--fork-session'] : []),
+    ...more,
+  ];
+}
+
+export const claudeProgram: Program = {
+  name: 'Claude Code',
+  models: ['opus', 'sonnet', 'haiku'],
+  takesSessionId: true,
+  find: async () => (await findClaude())?.path,
+  args,
+  read(list) {
+    const line = list.join(' ');
+    return {
+      skipsPermissions: /dangerously-skip-permissions|bypassPermissions/.test(line),
+      resumes: list.includes('--fork-session') ? undefined : line.match(/(?:^| )(?:-r|--resume)[ =]([\w-]+)/)?.[1],
+    };
+  },
+  inherited:
+    /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|JOB_DIR|ENV_FILE)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+))$/,
+};

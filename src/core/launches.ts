@@ -1,0 +1,206 @@
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod';
+import { FarhandError } from '../protocol/errors.ts';
+import { type Launched, type LaunchOptions, NewSession, type Preset } from '../protocol/launch.ts';
+import type { Core } from './core.ts';
+import type { Actor, Saved } from './ports.ts';
+import type { Plan, Program } from './program.ts';
+import { projectName } from './sessions.ts';
+import { watchStart } from './start-watch.ts';
+import type { TerminalSpec, Terminals } from './terminals.ts';
+
+/** What launching needs of the machine. */
+export interface Workplace {
+  /** The absolute path of an existing folder, or a refusal that says what is wrong with it. */
+  folder(path: string): string;
+  /** Returns the new worktree's counterpart of `cwd`. */
+  addWorktree(cwd: string, branch: string): Promise<string>;
+  /** The user's environment. */
+  environment(): Promise<Record<string, string>>;
+}
+
+/** A launch from `farhand run`, which brings the desk's own arguments and environment. */
+export interface AtDesk {
+  args: string[];
+  env: Record<string, string>;
+  size?: TerminalSpec['size'];
+}
+
+/** How a terminal's agent was launched, so that it can be launched again. */
+const Origin = NewSession.pick({ agent: true, preset: true, profile: true, model: true }).extend({
+  terminalId: z.string(),
+});
+export type Origin = z.infer<typeof Origin>;
+
+const KEPT_ORIGINS = 200;
+const OF_ANOTHER_TERMINAL = /^(TMUX|TMUX_PANE|FARHAND_TERMINAL|NODE_CHANNEL_\w+)$/;
+
+/** Starts agents in terminals. From then on they are sessions like any other. */
+export class Launches {
+  readonly #core: Core;
+  readonly #programs: Map<string, Program>;
+  readonly #terminals: Terminals;
+  readonly #workplace: Workplace;
+  readonly #origins: Saved<Origin[]>;
+  /** Sessions that are on their way up, with their terminal once they have one. */
+  readonly #starting = new Map<string, string | undefined>();
+
+  constructor(core: Core, programs: Map<string, Program>, terminals: Terminals, workplace: Workplace) {
+    this.#core = core;
+    this.#programs = programs;
+    this.#terminals = terminals;
+    this.#workplace = workplace;
+    this.#origins = core.savedList('origins', Origin);
+  }
+
+  async options(): Promise<LaunchOptions> {
+    const agents = [...this.#programs].map(async ([kind, { name, models, find }]) => ({
+      kind,
+      name,
+      models,
+      installed: Boolean(await find()),
+    }));
+    const presets = Object.entries(this.#core.settings.current.presets).map(([name, preset]) => {
+      const { description, model, profile } = preset;
+      return { name, description, model, profile, skipsPermissions: this.#skipsPermissions(preset) };
+    });
+    return { agents: await Promise.all(agents), presets };
+  }
+
+  /** Resolves once the agent is up, or is showing a dialog that the person has to answer. */
+  async start(asked: NewSession, by: Actor): Promise<Launched> {
+    const { sessions, messages } = this.#core;
+    const old = asked.resume === undefined ? undefined : await sessions.find(asked.resume);
+    const agent = old?.agent ?? asked.agent ?? this.#firstAgent();
+    const given = asked.cwd ?? old?.cwd;
+    if (!given) throw new FarhandError('invalid', 'A new session needs a folder: give `cwd`.');
+    if (this.#skipsPermissions(this.#preset(asked)) && !asked.confirm) {
+      throw new FarhandError(
+        'invalid',
+        'This preset lets the agent run any command and change any file without asking. Send `confirm: true` to start it.',
+      );
+    }
+    const forked = old !== undefined && (asked.fork === true || this.#isRunning(old.id));
+    const id = old && !forked ? old.id : randomUUID();
+    const plan = { sessionId: id === old?.id ? undefined : id, resume: old?.id, fork: forked };
+    // Claimed before anything is awaited, so that of two resumes at once the second forks.
+    this.#starting.set(id, undefined);
+    try {
+      const spec = await this.spec({ ...asked, agent, cwd: given }, plan);
+      if (asked.worktree) {
+        const branch = asked.worktree === true ? `farhand/${id.slice(0, 8)}` : asked.worktree;
+        spec.cwd = await this.#workplace.addWorktree(spec.cwd, branch);
+      }
+      const terminalId = await this.#open({ ...asked, agent }, { ...spec, sessionId: id });
+      this.#starting.set(id, terminalId);
+      const { name, takesSessionId } = this.#program(agent);
+      const watch = watchStart(this.#core, this.#terminals, { id, agent, name, terminalId, cwd: spec.cwd });
+      // As a message the prompt waits out any dialog, and cannot be taken for an option or a subcommand.
+      const prompt = (sessionId: string): void =>
+        void (asked.prompt && messages.add(sessionId, { text: asked.prompt }, by));
+      const idIsKnown = takesSessionId || !plan.sessionId;
+      if (idIsKnown) prompt(id);
+      watch.up
+        .then((sessionId) => sessionId && !idIsKnown && prompt(sessionId))
+        .catch((error) => this.#core.log.error('A first prompt was not queued', error))
+        .finally(() => this.#starting.delete(id));
+      return { id: await watch.shown, terminalId, cwd: spec.cwd, forked };
+    } catch (error) {
+      this.#starting.delete(id);
+      throw error;
+    }
+  }
+
+  async startAtDesk(asked: NewSession & { cwd: string }, desk: AtDesk): Promise<string> {
+    const agent = asked.agent ?? this.#firstAgent();
+    const { resumes } = this.#program(agent).read(desk.args);
+    if (resumes && this.#isRunning(resumes)) {
+      throw new FarhandError('conflict', 'That session is running. Attach to it with `farhand attach`, or fork it.');
+    }
+    return this.#open({ ...asked, agent }, await this.spec(asked, {}, desk));
+  }
+
+  /** What to run for a launch. */
+  async spec(asked: NewSession & { cwd: string }, plan: Plan, desk?: AtDesk): Promise<TerminalSpec> {
+    const program = this.#program(asked.agent ?? this.#firstAgent());
+    const cwd = this.#workplace.folder(asked.cwd);
+    const preset = this.#preset(asked);
+    const profile = asked.profile ?? preset.profile;
+    if (profile) throw new FarhandError('not-found', `There is no profile named ${profile}.`);
+    const [path, base] = await Promise.all([program.find(), desk?.env ?? this.#workplace.environment()]);
+    if (!path)
+      throw new FarhandError(
+        'conflict',
+        `${program.name} was not found on this computer. Install it, then run \`farhand start\` again.`,
+      );
+    const stale = (name: string): boolean =>
+      OF_ANOTHER_TERMINAL.test(name) || [...this.#programs.values()].some(({ inherited }) => inherited.test(name));
+    const env = Object.fromEntries(Object.entries(base).filter(([name]) => !stale(name)));
+    const args = program.args({
+      ...preset,
+      ...plan,
+      model: asked.model ?? preset.model,
+      args: [...(preset.args ?? []), ...(desk?.args ?? [])],
+    });
+    return {
+      kind: 'agent',
+      title: `${program.name} in ${projectName(cwd)}`,
+      cwd,
+      command: [path, ...args],
+      env,
+      size: desk?.size,
+    };
+  }
+
+  /** How a session was launched, if Farhand launched it. */
+  origin(sessionId: string): Origin | undefined {
+    const terminalId = this.#core.helms.find(sessionId)?.whereabouts?.FARHAND_TERMINAL;
+    return terminalId ? this.#origins.read().findLast((origin) => origin.terminalId === terminalId) : undefined;
+  }
+
+  async end(sessionId: string): Promise<void> {
+    const terminalId = this.#starting.get(sessionId);
+    if (terminalId) await this.#terminals.kill(terminalId);
+    else this.#core.helms.of(sessionId).end();
+  }
+
+  async #open({ agent, preset, profile, model }: NewSession, spec: TerminalSpec): Promise<string> {
+    const earlier = this.#origins.read().slice(-KEPT_ORIGINS);
+    const { id } = await this.#terminals.start(spec);
+    this.#origins.write([...earlier, { terminalId: id, agent, preset, profile, model }]);
+    return id;
+  }
+
+  #isRunning(id: string): boolean {
+    return this.#starting.has(id) || (this.#core.sessions.get(id)?.status ?? 'ended') !== 'ended';
+  }
+
+  #skipsPermissions({ mode, args = [] }: Preset): boolean {
+    return mode === 'bypass' || [...this.#programs.values()].some((program) => program.read(args).skipsPermissions);
+  }
+
+  #preset({ preset = 'default' }: NewSession): Preset {
+    const { presets } = this.#core.settings.current;
+    const found = Object.hasOwn(presets, preset) ? presets[preset] : undefined;
+    if (!found)
+      throw new FarhandError(
+        'invalid',
+        `There is no preset named ${preset}. There are: ${Object.keys(presets).join(', ')}.`,
+      );
+    return found;
+  }
+
+  #firstAgent(): string {
+    return [...this.#programs.keys()][0] ?? '';
+  }
+
+  #program(agent: string): Program {
+    const program = this.#programs.get(agent);
+    if (!program)
+      throw new FarhandError(
+        'invalid',
+        `There is no agent named ${agent}. There are: ${[...this.#programs.keys()].join(', ')}.`,
+      );
+    return program;
+  }
+}
