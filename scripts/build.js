@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
+import { buildDesk } from './build-desk.js';
 import { buildWeb } from './build-web.js';
 import { licenceNotices } from './licence-notices.js';
 
@@ -50,6 +51,7 @@ const bundles = await Promise.all([
   bundle({ bridge: 'hooks/bridge.ts' }),
 ]);
 await buildWeb(join(dist, 'web'));
+await buildDesk(join(dist, 'desk'));
 
 const modules = bundles.flatMap(({ output }) => output.flatMap((chunk) => chunk.moduleIds ?? []));
 writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, modules));

@@ -2,9 +2,11 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { RUN, readLaunch } from '../hooks/run-folder.ts';
 import { ClaudeAgent } from './agents/claude/agent.ts';
+import { watchHooks } from './agents/claude/hook-trouble.ts';
 import { claudeHome } from './agents/claude/install.ts';
 import type { Agent } from './core/agent.ts';
 import { createCore } from './core/core.ts';
+import { keepAwake } from './core/keep-awake.ts';
 import { DESK, type Log } from './core/ports.ts';
 import { localAddresses } from './network/addresses.ts';
 import { Exposure } from './network/exposure.ts';
@@ -32,6 +34,7 @@ import { type Build, dropOtherBuilds } from './system/build.ts';
 import { makePrivateFolder, withLock, writePrivate } from './system/files.ts';
 import { openFlags } from './system/flags.ts';
 import { hookScript } from './system/hook-script.ts';
+import { inhibitSleep } from './system/inhibitor.ts';
 import {
   daemonAnswers,
   lastingEnvironment,
@@ -109,6 +112,8 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(false));
   const chores = [() => settings.reload(), replaySpool, () => listeners.sync(log), () => void exposure.upkeep()];
   void exposure.upkeep();
+  chores.push(watchHooks(core, { home: claudeHome(), paths }));
+  keepAwake(core, inhibitSleep);
   setInterval(async () => {
     // Nothing can reach a daemon whose record is gone, not even `farhand stop`.
     if (!readLaunch(paths.run)) stop(false);

@@ -100,6 +100,44 @@ config
   .action(lazy(() => import('./config.ts'), 'unset'));
 
 program
+  .command('open')
+  .description('open a set-up page on this computer: pairing, devices, alerts and health')
+  .option('--no-browser', 'only print its link')
+  .action(lazy(() => import('./open.ts'), 'open'));
+
+program
+  .command('doctor')
+  .description('check the whole set-up and name each fix; exits with 1 on a problem')
+  .option('--json', 'print {ok, checks}')
+  .action(lazy(() => import('./doctor.ts'), 'doctor'));
+
+const service = program.command('service').description('start Farhand at each login, and again after a crash');
+service
+  .command('install')
+  .description('add a systemd user unit, a launchd agent or a Windows logon task')
+  .action(lazy(() => import('./service.ts'), 'install'));
+service
+  .command('remove')
+  .description('take it out again; a running daemon goes on')
+  .action(lazy(() => import('./service.ts'), 'remove'));
+service
+  .command('status', { isDefault: true })
+  .description('say whether it is installed')
+  .option('--json', 'print {installed, enabled, running, file}')
+  .action(lazy(() => import('./service.ts'), 'status'));
+service.command('run <record>', { hidden: true }).action(lazy(() => import('../system/service/keeper.ts'), 'keep'));
+
+const skill = program.command('skill').description('teach Claude Code to "set up phone approvals"');
+skill
+  .command('install')
+  .description('add the skill, or bring it up to date')
+  .action(lazy(() => import('./skill.ts'), 'install'));
+skill
+  .command('remove')
+  .description('delete it, unless you have edited it')
+  .action(lazy(() => import('./skill.ts'), 'remove'));
+
+program
   .command('logs')
   .description('show the daemon’s log')
   .option('-n, --lines <count>', 'how many of the last lines', '100')
@@ -108,7 +146,7 @@ program
 
 program
   .command('uninstall')
-  .description('stop the daemon and remove its hooks')
+  .description('stop the daemon and remove its hooks, service and skill')
   .option('--purge', 'also delete its settings, devices, history and logs')
   .action(lazy(() => import('./uninstall.ts'), 'uninstall'));
 

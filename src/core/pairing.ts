@@ -34,6 +34,10 @@ export class Pairing {
     return code;
   }
 
+  withdraw(code: string): void {
+    this.#codes = this.#codes.filter((known) => known.code !== code);
+  }
+
   /** A device has one pass at a time. */
   passFor(deviceId: string): string {
     this.#codes = this.#codes.filter(({ grant }) => !('deviceId' in grant && grant.deviceId === deviceId));

@@ -6,6 +6,7 @@ import * as z from 'zod';
 import { CALL_HEADER, HOLD_HEARTBEAT_MS, RUN } from '../../hooks/run-folder.ts';
 import type { Agent, HookLine } from '../core/agent.ts';
 import type { Core } from '../core/core.ts';
+import { PROBE_KEY } from '../protocol/health.ts';
 import { Outcome } from '../protocol/requests.ts';
 import { parseJson, validate } from '../protocol/validate.ts';
 
@@ -40,6 +41,7 @@ export function addHookRoutes(app: FastifyInstance, core: Core, agents: Map<stri
     let held = false;
     try {
       if (path === '/receipts') core.requests.delivered(validate(Outcome, payload, 'A receipt'));
+      else if (PROBE_KEY in Object(payload)) line?.answer(Object(payload));
       else {
         const call = validate(CallHeader, parseJson(Buffer.from(header, 'base64').toString()), 'A hook call');
         held = agents.get(path.split('/')[2] ?? '')?.hook({ ...call, payload, replayed }, line) ?? false;

@@ -23,7 +23,7 @@ interface Receipt {
 }
 
 const receiptFolder = ({ agent, paths }: HookFile): string => join(paths.data, 'installed', agent);
-const receiptPath = (file: HookFile): string => join(receiptFolder(file), `${guestName(file.settings)}.json`);
+export const receiptPath = (file: HookFile): string => join(receiptFolder(file), `${guestName(file.settings)}.json`);
 
 function readReceipt(path: string): Receipt | undefined {
   const bytes = readIfThere(path);

@@ -40,7 +40,7 @@ export async function sandbox({ name = 'home', claudeVersion, env: more } = {}) 
   const programs = [dirname(process.execPath), await claudeFolder(claudeVersion), dirname(systemProgram('tmux'))];
   const env = {
     HOME: home,
-    PATH: [...programs, '/usr/bin', '/bin'].join(':'),
+    PATH: [join(ROOT, 'test/support/stand-ins'), ...programs, '/usr/bin', '/bin'].join(':'),
     TMPDIR: join(top, 'tmp'),
     TMUX_TMPDIR: top,
     LANG: 'C.UTF-8',

@@ -21,7 +21,7 @@ export function Pairing({ devices, urls, pid }: Overview): VNode {
   useEffect(() => {
     let current = true;
     setOffer(undefined);
-    call<typeof offer>('POST', '/desk/pair', { role }).then(
+    call<typeof offer>('POST', '/desk/pair', { role, replaces: offer?.code }).then(
       (made) => current && setOffer(made),
       () => setTimeout(() => current && setRetries(retries + 1), 1000),
     );

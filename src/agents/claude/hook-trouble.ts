@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Core } from '../../core/core.ts';
 import { guestName } from '../../system/guest-bytes.ts';
 import { type JsonObject, readGuestJson } from '../../system/guest-file.ts';
+import { receiptPath } from '../../system/guest-hooks.ts';
 import { ownHooks } from '../../system/hook-merge.ts';
 import { type HookTarget, hookHealth } from './install.ts';
 
@@ -84,7 +85,7 @@ export function watchHooks({ store, warn }: Core, target: HookTarget): () => voi
     const settled = stamp === seen;
     seen = stamp;
     if (stamp === judged) return;
-    const receipt = join(target.paths.data, 'installed', 'claude', `${guestName(file)}.json`);
+    const receipt = receiptPath({ agent: 'claude', settings: file, paths: target.paths });
     const trouble = existsSync(receipt) ? hookTrouble(target, projects, managed) : undefined;
     // A file that has just changed may be half saved.
     if (trouble && !settled) return;

@@ -37,10 +37,11 @@ export function daemonRoutes(core: Core, { build, listening, stop }: Running): R
       method: 'POST',
       url: '/desk/pair',
       role: 'desk',
-      summary: 'Make a pairing code',
-      body: Device.pick({ role: true }),
-      handle({ body }) {
-        const code = core.pairing.offer(body);
+      summary: 'Make a pairing code, in place of an earlier one if that is given',
+      body: Device.pick({ role: true }).extend({ replaces: z.string().default('') }),
+      handle({ body: { role, replaces } }) {
+        core.pairing.withdraw(replaces);
+        const code = core.pairing.offer({ role });
         return { url: `${listening().urls[0]?.url}/#pair=${code}`, code };
       },
     }),
