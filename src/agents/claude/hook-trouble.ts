@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Core } from '../../core/core.ts';
-import { guestName } from '../../system/guest-bytes.ts';
 import { type JsonObject, readGuestJson } from '../../system/guest-file.ts';
 import { receiptPath } from '../../system/guest-hooks.ts';
 import { ownHooks } from '../../system/hook-merge.ts';
