@@ -4,6 +4,8 @@ import { RUN, readLaunch } from '../hooks/run-folder.ts';
 import { ClaudeAgent } from './agents/claude/agent.ts';
 import { watchHooks } from './agents/claude/hook-trouble.ts';
 import { claudeHome } from './agents/claude/install.ts';
+import { followChannelSettings } from './channels/configured.ts';
+import { WebPush } from './channels/web-push.ts';
 import type { Agent } from './core/agent.ts';
 import { createCore } from './core/core.ts';
 import { keepAwake } from './core/keep-awake.ts';
@@ -22,6 +24,7 @@ import { deviceRoutes } from './server/routes/devices.ts';
 import { exposeRoutes } from './server/routes/expose.ts';
 import { feedRoutes } from './server/routes/feed.ts';
 import { liveRoutes } from './server/routes/live.ts';
+import { pushRoutes } from './server/routes/push.ts';
 import { requestRoutes } from './server/routes/requests.ts';
 import { sessionRoutes } from './server/routes/sessions.ts';
 import { settingsRoutes } from './server/routes/settings.ts';
@@ -58,6 +61,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     log,
   });
   core.helms.findPane = tmuxPane;
+  followChannelSettings(core);
   const agents = new Map<string, Agent>([['claude', new ClaudeAgent(core, claudeHome(), openFlags(paths.run))]]);
   const feeds = transcriptFeeds(
     core,
@@ -82,6 +86,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...feedRoutes(feeds),
     ...liveRoutes(core, build),
     ...exposeRoutes(core, exposure),
+    ...pushRoutes(core, new WebPush(core, () => settings.current.pushServices)),
     ...requestRoutes(core),
     ...sessionRoutes(core),
     ...settingsRoutes(core),

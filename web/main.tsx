@@ -25,4 +25,5 @@ setTimeout(() => {
   stayConnected();
   navigator.serviceWorker?.register('/sw.js').catch(() => {}); // Refused on a certificate that the phone does not trust.
   keepEntry();
+  import('./alerts/attention.ts').then(({ attend }) => attend());
 });

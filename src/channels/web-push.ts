@@ -16,8 +16,8 @@ const Keys = z.object({ publicKey: z.string(), privateKey: z.string() });
 /** The browsers' own services. Any device may subscribe, so it must not get to choose whom the daemon calls. */
 const SERVICES =
   /^https:\/\/(fcm\.googleapis\.com|jmt17\.google\.com|([\w-]+\.)+(push\.apple\.com|push\.services\.mozilla\.com|notify\.windows\.com))$/;
-/** Apple refuses a contact at localhost or a made-up domain. */
-const CONTACT = 'https://www.npmjs.com/package/farhand';
+/** Apple refuses a contact at localhost or a domain that does not exist, and a daemon has no address of its own. */
+const CONTACT = 'https://example.com/farhand';
 const TTL_SECONDS = 3600;
 const ADVICE = { 403: 'Turn push off and on again on that device, and check this computer’s clock.' };
 

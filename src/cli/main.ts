@@ -99,6 +99,42 @@ config
   .description('restore a setting’s default')
   .action(lazy(() => import('./config.ts'), 'unset'));
 
+const notify = program.command('notify').description('set up and test alerts: ntfy, Bark, Web Push or a webhook');
+notify
+  .command('setup')
+  .description('set up a channel and send it a test; asks questions in a terminal unless options are given')
+  .addArgument(new Argument('[channel]').choices(['ntfy', 'bark', 'push', 'webhook']))
+  .option('--server <url>', 'ntfy, bark: your own server')
+  .option('--topic <name>', 'ntfy: the topic (default: a random one)')
+  .option('--token <token>', 'ntfy: an access token')
+  .option('--buttons', 'ntfy: put Allow and Deny on short, unflagged requests')
+  .option('--no-buttons', 'ntfy: take the buttons off')
+  .option('--key <key>', 'bark: the key, or the address that the app shows')
+  .option('--encrypt', 'bark: encrypt alerts with a generated key')
+  .option('--no-encrypt', 'bark: stop encrypting')
+  .option('--encryption-key <key>', 'bark: encrypt with this key of 16, 24 or 32 characters')
+  .option('--cipher <mode>', 'bark: gcm (the default) or cbc')
+  .option('--url <url>', 'webhook: where to post')
+  .option('--secret <secret>', 'webhook: the signing secret (default: a random one)')
+  .option('--no-test', 'send no test alert')
+  .option('--json', 'print the channel’s settings, secrets included, and {deliveries}')
+  .action(lazy(() => import('./notify-setup.ts'), 'setup'));
+notify
+  .command('test [channel]')
+  .description('send a test alert to one channel or to all; exits 1 if one fails')
+  .option('--json', 'print {deliveries}')
+  .action(lazy(() => import('./notify.ts'), 'test'));
+notify
+  .command('log')
+  .description('show the channels in use and the latest deliveries')
+  .option('--json', 'print {channels, deliveries}')
+  .action(lazy(() => import('./notify.ts'), 'log'));
+notify
+  .command('off')
+  .description('stop using a channel and forget its settings')
+  .addArgument(new Argument('<channel>').choices(['ntfy', 'bark', 'webhook']))
+  .action(lazy(() => import('./notify-setup.ts'), 'off'));
+
 program
   .command('open')
   .description('open a set-up page on this computer: pairing, devices, alerts and health')

@@ -18,7 +18,7 @@ interface Pending {
 
 const TICK_MS = 100;
 /** A phone that is looking postpones an alert by at most this. */
-const LOOKING_MS = 30_000;
+const LOOKING_MS = 10_000;
 /** An alert waits this long for others that are nearly due. */
 const GATHER_MS = 1500;
 /** While an alert still stands, the next of its sort keeps this distance and gathers what comes meanwhile. */

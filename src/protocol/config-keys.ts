@@ -3,7 +3,7 @@ export const isSecretKey = (key: string): boolean => /(\.(token|key|secret|topic
 
 /** Keys that decide who can reach the daemon, which only the desk may change. */
 export const isDeskKey = (key: string): boolean =>
-  /^(port|host|allowedHosts|controlOnLan|expose|telegram|link)\b/.test(key);
+  /^(port|host|allowedHosts|controlOnLan|pushServices|expose|telegram|link)\b/.test(key);
 
 export const HIDDEN = '(hidden)';
 

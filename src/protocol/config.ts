@@ -65,6 +65,7 @@ export const Config = z.strictObject({
   alerts: Alerts.prefault({}),
   ntfy: Ntfy.prefault({}),
   bark: Bark.prefault({}),
+  pushServices: z.array(address().unwrap()).default([]),
   webhook: z.strictObject({ url: address(), secret: text }).prefault({}),
 });
 export type Config = z.infer<typeof Config>;

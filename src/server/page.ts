@@ -77,5 +77,10 @@ export function registerPage(app: FastifyInstance, { webDir, snapshot, installPa
     maxAge: '1y',
   });
   app.register(fastifyStatic, { root: join(root, 'icons'), prefix: '/icons/', maxAge: '7d', decorateReply: false });
-  app.get('/sw.js', (_request, reply) => reply.sendFile('sw.js', root, { immutable: false, maxAge: 0 }));
+  app.get('/sw.js', (_request, reply) =>
+    // A worker runs under the policy of its own script, and this one calls the API and shows an icon.
+    reply
+      .header('content-security-policy', "default-src 'none'; connect-src 'self'; img-src 'self'")
+      .sendFile('sw.js', root, { immutable: false, maxAge: 0 }),
+  );
 }

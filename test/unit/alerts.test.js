@@ -56,10 +56,10 @@ test('a burst is one alert, withdrawn when the last of it ends', async () => {
 test('a phone that is looking delays an alert but never drops it', async () => {
   const { core, ask, sent } = story();
   ask('a');
-  for (let second = 0; second < 36; second++) {
-    expect(sent).toHaveLength(second > 35 ? 1 : 0);
+  for (let second = 0; second < 16; second++) {
+    expect(sent).toEqual([]);
     core.presence.look(core, { requests: ['a'] });
-    await pass(second < 35 ? 0.99 : 1);
+    await pass(second < 15 ? 0.99 : 1);
   }
   expect(sent).toHaveLength(1);
 });

@@ -1,16 +1,23 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { outcomeText } from '../../src/protocol/outcome-text.ts';
+import { Warnings } from '../alerts/warnings.tsx';
 import { CardList } from '../cards/card-list.tsx';
 import { staleSince } from '../connection/live.ts';
 import { path, wide } from '../state/route.ts';
 import { may, state } from '../state/store.ts';
+import { lazy } from '../ui/lazy.tsx';
 import { Empty, Notice } from '../ui/notice.tsx';
 import { Screen } from '../ui/screen.tsx';
 import { Facts, Text } from '../ui/text.tsx';
 import { Age } from '../ui/time.tsx';
 import { Activity } from './activity.tsx';
 import { NewDevices } from './new-devices.tsx';
+
+const Missed = lazy(
+  () => import('../alerts/missed.tsx'),
+  () => null,
+);
 
 /** Brings the card that a link names into view, or says how its request ended. */
 function Linked({ id }: { id: string }): VNode | null {
@@ -75,6 +82,7 @@ export function Inbox(): VNode {
         </span>
       }
     >
+      <Warnings />
       <NewDevices />
       {linked && <Linked id={linked} />}
       {!may('approve') && (
@@ -83,6 +91,7 @@ export function Inbox(): VNode {
         </Notice>
       )}
       <CardList requests={requests} />
+      {state.value.alerts.length > 0 && <Missed />}
       {requests.length === 0 && <Nothing />}
       {!wide.value && <Activity />}
     </Screen>

@@ -43,6 +43,8 @@ export const TABS: Tab[] = [
     Root: lazy(() => import('./settings/index.tsx')),
     Beside: ThisDevice,
     pages: [
+      [/^\/settings\/alerts$/, lazy(() => import('../alerts/alerts-page.tsx'))],
+      [/^\/settings\/alerts\/(ntfy|bark|webhook)$/, lazy(() => import('../alerts/channel-page.tsx'))],
       [/^\/settings\/device$/, ThisDevice],
       [/^\/settings\/devices$/, lazy(() => import('./settings/devices.tsx'))],
     ],

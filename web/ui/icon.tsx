@@ -22,6 +22,7 @@ const PATHS = {
   phone: 'M8.5 3h7a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2h-7a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zM11 18h2',
   desk: 'M4 5h16v11H4zm5 15h6m-3-4v4',
   download: 'M12 4v11m-4.5-4.5L12 15l4.5-4.5M5 20h14',
+  bell: 'M6 16v-5a6 6 0 0 1 12 0v5l1.5 2h-15zm4 5h4',
   away: 'M13 4H5v16h8m-3-8h11m-4-4l4 4-4 4',
 };
 export type IconName = keyof typeof PATHS;

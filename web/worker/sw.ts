@@ -1,3 +1,4 @@
+import { handleNotifications } from './notifications.ts';
 import offlinePage from './offline.html?raw';
 
 declare const self: ServiceWorkerGlobalScope;
@@ -22,6 +23,7 @@ async function fromDaemon(event: FetchEvent): Promise<Response> {
   return GATEWAY_ERRORS.includes(response.status) ? offline() : response;
 }
 
+handleNotifications();
 self.addEventListener('install', () => self.skipWaiting());
 self.addEventListener('activate', (event) => {
   event.waitUntil(Promise.all([self.registration.navigationPreload?.enable(), self.clients.claim()]));

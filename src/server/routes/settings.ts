@@ -27,7 +27,11 @@ export function settingsRoutes({ settings, record, outbox, alerts }: Core): Rout
         if (deskOnly)
           throw new FarhandError('role', `Only the desk can change ${deskOnly}, with \`farhand config set\`.`);
         // A form that sends back what it was shown must not overwrite a secret with its placeholder.
-        const changes = Object.entries(body).filter(([, value]) => !String(value).includes(HIDDEN));
+        const shown = new Map(flattenHidingSecrets(settings.current));
+        const masked = keys.filter((key) => String(body[key]).includes(HIDDEN));
+        const edited = masked.find((key) => body[key] !== shown.get(key));
+        if (edited) throw new FarhandError('invalid', `${edited} still has "${HIDDEN}" in it. Type the whole value.`);
+        const changes = Object.entries(body).filter(([key]) => !masked.includes(key));
         await settings.set(Object.fromEntries(changes.map(([key, value]) => [key, value ?? undefined])));
         record(caller, 'settings.change', { detail: keys.join(', ') });
         return current();

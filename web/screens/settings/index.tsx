@@ -11,6 +11,9 @@ export default function Settings(): VNode {
   const role = ROLE_WORDS[daemon.value?.me.role ?? 'watch'];
   return (
     <Screen title="Settings">
+      <Group>
+        <Row icon="bell" to="/settings/alerts" title="Alerts" detail="Push, ntfy, Bark and quiet hours" />
+      </Group>
       <Group title="Access">
         <Row
           icon="phone"
