@@ -4,8 +4,8 @@ import { CLOSE, HEARTBEAT_MS, type ServerMessage } from '../../src/protocol/live
 import { now } from '../state/clock.ts';
 import { applyEvent, applySnapshot, daemon, forget } from '../state/store.ts';
 import { api } from './api.ts';
+import { LastingSocket } from './lasting-socket.ts';
 
-const ANSWER_MS = 4000;
 const TICK_MS = 400;
 /** A pause in the timers this long means that the device slept. */
 const GAP_MS = 2500;
@@ -14,45 +14,33 @@ const GAP_MS = 2500;
 export const staleSince = signal<number>();
 
 const onScreen = new Set<string>();
-let socket: WebSocket | undefined;
-let failures = 0;
 let heardAt = 0;
-/** The one thing being waited for: a snapshot, a pong, the next heartbeat or the next attempt. */
-let timer: number | undefined;
 
-function after(delay: number, action: () => void): void {
-  clearTimeout(timer);
-  timer = setTimeout(action, delay);
-}
-
-function drop(): void {
-  clearTimeout(timer);
-  if (!socket) return;
-  socket.onclose = socket.onmessage = null;
-  socket.close();
-  socket = undefined;
-}
+const socket = new LastingSocket<ServerMessage>('live', {
+  onMessage: receive,
+  onLost(failures: number): void {
+    staleSince.value ??= heardAt;
+    // A refused upgrade looks like an outage; only HTTP tells that this device was revoked meanwhile.
+    if (failures % 4 === 0) api('GET', 'snapshot').then(() => daemon.value || socket.close());
+  },
+  onClose({ code }: CloseEvent): boolean {
+    if (code === CLOSE.refresh) connect();
+    // A device that has just paired again loses its old socket, yet holds a good cookie.
+    if (code === CLOSE.revoked) api('GET', 'snapshot').then(({ ok }) => (ok ? connect() : forget()));
+    return code === CLOSE.refresh || code === CLOSE.revoked;
+  },
+});
 
 function sendPresence(): void {
-  if (socket?.readyState !== WebSocket.OPEN) return;
   const visible = !document.hidden;
   const message: ClientMessage = { type: 'presence', visible, requests: visible ? [...onScreen] : [] };
-  socket.send(JSON.stringify(message));
+  socket.send(message);
 }
 
 function heartbeat(): void {
   if (document.hidden) return;
   sendPresence();
-  after(ANSWER_MS, lost);
-}
-
-function lost(): void {
-  drop();
-  staleSince.value ??= heardAt;
-  // A refused upgrade looks like an outage; only HTTP tells that this device was revoked meanwhile.
-  if (failures % 4 === 0) api('GET', 'snapshot');
-  if (!document.hidden) after(Math.min(150 * 2 ** failures, 2000), connect);
-  failures++;
+  socket.expectAnswer();
 }
 
 function receive(message: ServerMessage): void {
@@ -64,27 +52,16 @@ function receive(message: ServerMessage): void {
     }
     applySnapshot(message);
     staleSince.value = undefined;
-    failures = 0;
     sendPresence();
   } else if (message.type !== 'pong') applyEvent(message);
   heardAt = now.value;
-  if (message.type === 'snapshot' || message.type === 'pong') after(HEARTBEAT_MS, heartbeat);
+  if (message.type === 'snapshot' || message.type === 'pong') socket.answered({ inMs: HEARTBEAT_MS, step: heartbeat });
 }
 
-/** Opens a fresh socket, whatever the old one claims to be. */
 export function connect(): void {
-  drop();
-  if (!daemon.value) return;
   heardAt ||= now.value;
-  socket = new WebSocket(`${location.origin.replace('http', 'ws')}/api/live`);
-  socket.onmessage = ({ data }): void => receive(JSON.parse(data));
-  socket.onclose = ({ code }): void => {
-    if (code === CLOSE.refresh) connect();
-    else if (code !== CLOSE.revoked) lost();
-    // A device that has just paired again loses its old socket, yet holds a good cookie.
-    else api('GET', 'snapshot').then(({ ok }) => (ok ? connect() : forget()));
-  };
-  after(ANSWER_MS, lost);
+  if (daemon.value) socket.open();
+  else socket.close();
 }
 
 /** The daemon holds a request longer while its card is being looked at. */
@@ -102,7 +79,6 @@ export function stayConnected(): void {
     tickedAt = Date.now();
     if (document.hidden) return;
     staleSince.value ??= heardAt;
-    failures = 0;
     connect();
   };
   document.addEventListener('visibilitychange', () => (document.hidden ? sendPresence() : wake()));

@@ -1,55 +1,83 @@
 import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { Session } from '../../src/protocol/sessions.ts';
 import { CardList } from '../cards/card-list.tsx';
+import { Feed } from '../feed/feed.ts';
+import { FeedView } from '../feed/feed-view.tsx';
+import { SessionFacts, SessionHeader } from '../feed/session-header.tsx';
+import { SessionMenu } from '../feed/session-menu.tsx';
+import { useSession } from '../feed/use-session.ts';
+import { SubagentFacts, WorkBar } from '../feed/work-bar.tsx';
+import { path, wide } from '../state/route.ts';
 import { state } from '../state/store.ts';
+import { Button } from '../ui/button.tsx';
 import { Empty } from '../ui/notice.tsx';
-import { Group, Row } from '../ui/rows.tsx';
 import { Screen } from '../ui/screen.tsx';
-import { Text } from '../ui/text.tsx';
-import { Age } from '../ui/time.tsx';
-import { Decisions } from './activity.tsx';
 import type { ScreenProps } from './routes.ts';
-import { SessionStatus } from './session-status.tsx';
+import './session.css';
+
+function Watched({ session, onChanged }: { session: Session; onChanged(): void }): VNode {
+  const [menu, setMenu] = useState(false);
+  const subagentId = path.value.match(/\/agents\/([\w-]+)$/)?.[1];
+  const feed = useMemo(() => new Feed(session.id), [session.id]);
+  const subfeed = useMemo(() => (subagentId ? new Feed(session.id, subagentId) : undefined), [session.id, subagentId]);
+  const { draft, subagents } = feed.work.value;
+  const subagent = subagents.find(({ id }) => id === subagentId);
+  const busy = ['working', 'waiting', 'stalled'].includes(session.status);
+  const title = session.name ?? session.title ?? session.project;
+  const onMenu = (): void => setMenu(true);
+  return (
+    <div class="session">
+      {subfeed ? (
+        <SessionHeader title={subagent?.task ?? 'Sub-agent'} back={feed.route} onMenu={onMenu}>
+          <span class="tag">Sub-agent</span>
+          <small class="where">{subagent ? <SubagentFacts subagent={subagent} /> : title}</small>
+        </SessionHeader>
+      ) : (
+        <SessionHeader title={title} back={wide.value ? undefined : '/sessions'} onMenu={onMenu}>
+          <SessionFacts session={session} />
+        </SessionHeader>
+      )}
+      <div class="feeds">
+        <FeedView feed={feed} busy={busy} draft={draft} covered={Boolean(subfeed)} />
+        {subfeed && <FeedView key={subagentId} feed={subfeed} busy={Boolean(subagent && !subagent.endedAt)} />}
+      </div>
+      <div class="dock">
+        <WorkBar feed={feed} />
+        <CardList requests={state.value.requests.filter(({ sessionId }) => sessionId === session.id)} />
+      </div>
+      {menu && (
+        <SessionMenu session={session} feed={subfeed ?? feed} onChanged={onChanged} onClose={() => setMenu(false)} />
+      )}
+    </div>
+  );
+}
+
+function Found({ id }: { id: string }): VNode {
+  const { session, failure, reload } = useSession(id);
+  if (session) return <Watched session={session} onChanged={reload} />;
+  return (
+    <Screen title="Session" back="/sessions">
+      {!failure && <p class="loading">Loading…</p>}
+      {failure?.status === 404 && (
+        <Empty icon="sessions" title="This session is gone">
+          Go back to see the others.
+        </Empty>
+      )}
+      {failure && failure.status !== 404 && (
+        <Empty icon="warning" title="This session did not load" action={<Button onClick={reload}>Try again</Button>}>
+          {failure.message}
+        </Empty>
+      )}
+    </Screen>
+  );
+}
 
 export default function SessionScreen({ param }: ScreenProps): VNode {
-  const { sessions, requests, outcomes } = state.value;
-  const session = sessions.find(({ id }) => encodeURIComponent(id) === param);
-  if (!param)
-    return (
-      <Empty icon="sessions" title="No session chosen">
-        Choose one to see where it runs and what it asked.
-      </Empty>
-    );
-  if (!session) {
-    return (
-      <Screen title="Session" back="/sessions">
-        <Empty icon="sessions" title="This session is gone">
-          Go back to see those that are running.
-        </Empty>
-      </Screen>
-    );
-  }
-  const own = ({ sessionId }: { sessionId: string }): boolean => sessionId === session.id;
-  const facts = {
-    [session.status === 'failed' ? 'Error' : 'Last reply']: session.statusText,
-    Folder: session.cwd,
-    Branch: session.branch,
-    Model: session.model,
-    Mode: session.mode,
-  };
+  if (param) return <Found id={new URLSearchParams(`id=${param}`).get('id') ?? ''} />;
   return (
-    <Screen
-      title={session.name || session.title || session.project}
-      back="/sessions"
-      aside={<SessionStatus status={session.status} />}
-    >
-      <CardList requests={requests.filter(own)} />
-      <Group>
-        {Object.entries(facts).map(
-          ([name, text]) => text && <Row key={name} title={name} detail={<Text text={text} />} />,
-        )}
-        <Row title="Started" detail={<Age at={session.startedAt} />} />
-      </Group>
-      <Decisions outcomes={outcomes.filter(own)} />
-    </Screen>
+    <Empty icon="sessions" title="No session chosen">
+      Choose one to watch it work.
+    </Empty>
   );
 }

@@ -1,0 +1,21 @@
+import type { Spent } from '../../src/protocol/tokens.ts';
+
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+export const tokenCount = (tokens: number): string => COMPACT.format(tokens).replace('K', 'k');
+
+export function duration(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000));
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+  return minutes ? `${minutes}m ${seconds % 60}s` : `${seconds}s`;
+}
+
+/** Tokens with no known price are named as such, and never given one. */
+export function spentWords({ tokens, cost, unpriced }: Spent): string[] {
+  if (!tokens) return [];
+  const count = `${tokenCount(tokens)} tokens`;
+  if (unpriced === tokens) return [count];
+  const price = cost < 0.005 ? 'under $0.01' : `about $${cost.toFixed(2)}`;
+  return [count, unpriced ? `${price} + ${tokenCount(unpriced)} unpriced` : price];
+}

@@ -1,0 +1,72 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Session } from '../../src/protocol/sessions.ts';
+import { SessionStatus } from '../screens/session-status.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { Facts, Text } from '../ui/text.tsx';
+import { tokenCount } from './amounts.ts';
+import { Ring } from './todos.tsx';
+
+function Context({ used, size }: { used: number; size?: number }): VNode {
+  if (!size) return <small class="context">{tokenCount(used)} context</small>;
+  const percent = Math.min(100, Math.round((used / size) * 100));
+  const words = `${tokenCount(used)} of ${tokenCount(size)} tokens`;
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a meter element cannot be drawn as a ring
+    <small
+      class={percent < 80 ? 'context' : 'context bad'}
+      role="meter"
+      aria-label="Context used"
+      aria-valuenow={percent}
+      aria-valuetext={words}
+      title={words}
+    >
+      <Ring share={percent / 100} />
+      {percent}%
+    </small>
+  );
+}
+
+export function SessionFacts({ session }: { session: Session }): VNode {
+  const { status, project, branch, model, mode, contextUsed, contextSize, muted, pinned } = session;
+  return (
+    <>
+      <SessionStatus status={status} />
+      <small class="where">
+        <Facts items={[project, branch, pinned && 'Pinned', muted && 'Muted']} />
+        <Facts items={[model?.replace(/^claude-/, ''), mode]} />
+      </small>
+      {contextUsed !== undefined && <Context used={contextUsed} size={contextSize} />}
+    </>
+  );
+}
+
+interface Props {
+  title: string;
+  back?: string;
+  onMenu(): void;
+  children: ComponentChildren;
+}
+
+/** Its height never changes, so that the feed below it does not move. */
+export function SessionHeader({ title, back, onMenu, children }: Props): VNode {
+  return (
+    <header>
+      <div>
+        {back && (
+          <a href={`#${back}`} aria-label="Back">
+            <Icon name="back" />
+          </a>
+        )}
+        <h1>
+          <Text text={title} />
+        </h1>
+        <button type="button" aria-label="Session menu" aria-haspopup="dialog" onClick={onMenu}>
+          <svg class="icon dots" viewBox="0 0 24 24" aria-hidden="true">
+            <path d="M5 12h.1M12 12h.1M19 12h.1" />
+          </svg>
+        </button>
+      </div>
+      <div class="about">{children}</div>
+    </header>
+  );
+}
