@@ -1,15 +1,16 @@
 import { FarhandError } from '../protocol/errors.ts';
-import { linesBackward } from '../system/lines.ts';
-import { olderLog } from '../system/log-file.ts';
+import { eventLog, lastLines } from '../storage/daemon-log.ts';
 import { farhandPaths } from '../system/paths.ts';
 import { Tail } from '../system/tail.ts';
 
-export function logs({ lines, follow }: { lines: string; follow?: boolean }): void {
+export function logs({ lines, follow, events }: { lines: string; follow?: boolean; events?: boolean }): void {
   if (!/^\d+$/.test(lines)) throw new FarhandError('invalid', `--lines takes a number, not "${lines}".`);
-  const { log } = farhandPaths();
-  const newestFirst = [...linesBackward(log), ...linesBackward(olderLog(log))];
-  if (!newestFirst.length) console.error(`Nothing has been logged to ${log} yet.`);
-  for (const { bytes } of newestFirst.slice(0, Number(lines)).reverse()) console.log(bytes.toString());
+  const log = events ? eventLog(farhandPaths().log) : farhandPaths().log;
+  if (!lastLines(log, 1).length) {
+    const fix = events ? ' `farhand config set diagnostics on` starts recording.' : '';
+    console.error(`Nothing has been logged to ${log} yet.${fix}`);
+  }
+  for (const line of lastLines(log, Number(lines))) console.log(line);
   if (!follow) return;
   let printing = false;
   const tail = new Tail(log, (more) => {

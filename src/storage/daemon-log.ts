@@ -1,7 +1,9 @@
+import { dirname, join } from 'node:path';
 import { maskSecrets } from '../core/mask.ts';
 import type { Log } from '../core/ports.ts';
 import { FarhandError } from '../protocol/errors.ts';
-import { appendLog } from '../system/log-file.ts';
+import { linesBackward } from '../system/lines.ts';
+import { appendLog, olderLog } from '../system/log-file.ts';
 
 const SHORTEST_SECRET = 6;
 
@@ -21,4 +23,19 @@ export function openLog(path: string): Log {
     info: (message) => appendLog(path, 'info', mask(message)),
     error: (message, cause) => appendLog(path, 'error', mask(cause ? `${message}: ${describe(cause)}` : message)),
   };
+}
+
+/** Recorded events have a file of their own, so that they never push errors out of the log. */
+export const eventLog = (log: string): string => join(dirname(log), 'events.log');
+
+/** The last lines of a log, oldest first. */
+export function lastLines(path: string, count: number): string[] {
+  const lines: string[] = [];
+  for (const file of [path, olderLog(path)]) {
+    for (const { bytes } of linesBackward(file)) {
+      if (lines.length === count) break;
+      lines.push(bytes.toString());
+    }
+  }
+  return lines.reverse();
 }
