@@ -18,19 +18,25 @@ import { baseApp } from './server/base-app.ts';
 import { addHookRoutes } from './server/hook-calls.ts';
 import { phoneApp } from './server/phone-app.ts';
 import { listenPrivately, newEndpoint } from './server/private-socket.ts';
+import { recordWhenAsked } from './server/recorder.ts';
 import { addRoutes } from './server/route.ts';
+import { changesRoutes } from './server/routes/changes.ts';
 import { daemonRoutes } from './server/routes/daemon.ts';
 import { deviceRoutes } from './server/routes/devices.ts';
 import { exposeRoutes } from './server/routes/expose.ts';
 import { feedRoutes } from './server/routes/feed.ts';
 import { liveRoutes } from './server/routes/live.ts';
 import { pushRoutes } from './server/routes/push.ts';
+import { recordRoutes } from './server/routes/records.ts';
 import { requestRoutes } from './server/routes/requests.ts';
 import { sessionRoutes } from './server/routes/sessions.ts';
 import { settingsRoutes } from './server/routes/settings.ts';
 import { steeringRoutes } from './server/routes/steering.ts';
 import { openAuditLog } from './storage/audit-file.ts';
+import { tendAuditLog } from './storage/audit-retention.ts';
+import { auditExport, auditPage } from './storage/audit-search.ts';
 import { listenSettings, openSettings } from './storage/config-file.ts';
+import { eventLog, lastLines } from './storage/daemon-log.ts';
 import { transcriptFeeds } from './storage/transcript-feeds.ts';
 import { savedList } from './storage/versioned-file.ts';
 import { type Build, dropOtherBuilds } from './system/build.ts';
@@ -45,6 +51,7 @@ import {
   removeLaunch,
   writeLaunch,
 } from './system/launch-record.ts';
+import { appendLog } from './system/log-file.ts';
 import type { Paths } from './system/paths.ts';
 import { tmuxPane } from './terminal/tmux-pane.ts';
 
@@ -53,15 +60,18 @@ const UPKEEP_MS = 2000;
 async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   makePrivateFolder(join(paths.run, RUN.spool));
   const settings = openSettings(paths.config);
+  const audit = openAuditLog(paths.audit, log);
   const core = createCore({
     machine: hostname(),
     settings,
     savedList: (name, item) => savedList(paths.data, name, item),
-    audit: openAuditLog(paths.audit, log),
+    audit,
     log,
   });
   core.helms.findPane = tmuxPane;
   followChannelSettings(core);
+  tendAuditLog(audit, core);
+  recordWhenAsked(core, (kind, text) => appendLog(eventLog(paths.log), kind, text));
   const agents = new Map<string, Agent>([['claude', new ClaudeAgent(core, claudeHome(), openFlags(paths.run))]]);
   const feeds = transcriptFeeds(
     core,
@@ -87,6 +97,12 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...liveRoutes(core, build),
     ...exposeRoutes(core, exposure),
     ...pushRoutes(core, new WebPush(core, () => settings.current.pushServices)),
+    ...changesRoutes(core, () => import('./storage/git-changes.ts')),
+    ...recordRoutes(core, {
+      page: (...args) => auditPage(paths.audit, ...args),
+      export: (...args) => auditExport(paths.audit, ...args),
+      logs: (lines) => ({ log: lastLines(paths.log, lines), events: lastLines(eventLog(paths.log), lines) }),
+    }),
     ...requestRoutes(core),
     ...sessionRoutes(core),
     ...settingsRoutes(core),

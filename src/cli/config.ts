@@ -1,5 +1,6 @@
 import { flattenHidingSecrets, isGroup } from '../protocol/config-keys.ts';
 import { FarhandError } from '../protocol/errors.ts';
+import { recordAtDesk } from '../storage/audit-file.ts';
 import { changeConfig, readConfig } from '../storage/config-file.ts';
 import { farhandPaths } from '../system/paths.ts';
 import { callDaemon, unlessStopped } from './daemon-client.ts';
@@ -37,6 +38,7 @@ async function change(key: string, candidates: unknown[]): Promise<void> {
   for (const value of candidates) {
     try {
       await changeConfig(farhandPaths().config, { [key]: value });
+      await recordAtDesk(farhandPaths().audit, 'settings.change', key);
       const running = await callDaemon('POST', '/desk/reload').catch(unlessStopped);
       if (running && (key === 'port' || key === 'host')) console.log('Run `farhand start` to listen there.');
       return;

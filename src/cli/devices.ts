@@ -3,6 +3,7 @@ import type { Saved } from '../core/ports.ts';
 import type { Device } from '../protocol/devices.ts';
 import { FarhandError } from '../protocol/errors.ts';
 import type { Role } from '../protocol/roles.ts';
+import { recordAtDesk } from '../storage/audit-file.ts';
 import { savedList } from '../storage/versioned-file.ts';
 import { farhandPaths } from '../system/paths.ts';
 import { callDaemon, unlessStopped } from './daemon-client.ts';
@@ -49,6 +50,7 @@ export async function revoke(wanted: string): Promise<void> {
         .read()
         .filter((device) => device.id !== id),
     );
+    return recordAtDesk(farhandPaths().audit, 'device.revoke', name);
   });
   console.log(`${name} has been revoked.`);
 }

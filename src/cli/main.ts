@@ -174,10 +174,28 @@ skill
   .action(lazy(() => import('./skill.ts'), 'remove'));
 
 program
+  .command('audit')
+  .description('show or export every decision and control action')
+  .addOption(new Option('--format <format>', 'how to print').choices(['table', 'jsonl', 'csv']).default('table'))
+  .option('--json', 'the same as --format jsonl')
+  .option('--csv', 'the same as --format csv')
+  .option('-n, --last <count>', 'only the newest entries, or "all" (default: 50 in a table, else all)')
+  .option('--type <type>', 'decision or action')
+  .option('--result <result>', 'allowed, denied, desk, handed-back, expired or withdrawn')
+  .option('--device <device>', 'a device’s id or name, or "desk"')
+  .option('--session <id>', 'a session’s id, or its start')
+  .option('--project <name>', 'decisions in this project')
+  .option('--text <text>', 'entries that contain this text')
+  .option('--since <time>', 'from a date, time or age: 2027-01-31, 2027-01-31T14:00, 7d')
+  .option('--until <time>', 'before a date, time or age')
+  .action(lazy(() => import('./audit.ts'), 'audit'));
+
+program
   .command('logs')
   .description('show the daemon’s log')
   .option('-n, --lines <count>', 'how many of the last lines', '100')
   .option('-f, --follow', 'keep printing new lines')
+  .option('--events', 'show the events and timings recorded while `diagnostics` is on')
   .action(lazy(() => import('./logs.ts'), 'logs'));
 
 program

@@ -38,6 +38,6 @@ export interface Settings {
 
 export interface AuditLog {
   append(entry: AuditEntry): void;
-  /** `mentioning` lets a reader skip, unparsed, the entries that lack this text. */
-  newestFirst(mentioning?: string): Iterable<AuditEntry>;
+  /** With `sessionId`, a reader may skip the entries of other sessions. */
+  newestFirst(sessionId?: string): Iterable<AuditEntry>;
 }

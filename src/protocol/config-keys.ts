@@ -1,9 +1,9 @@
 /** Keys whose values are never listed, logged or sent to a phone. */
 export const isSecretKey = (key: string): boolean => /(\.(token|key|secret|topic|\w+Key)|^webhook\.url)$/.test(key);
 
-/** Keys that decide who can reach the daemon, which only the desk may change. */
+/** Keys that decide who can reach the daemon or how long their actions are on record, which only the desk may change. */
 export const isDeskKey = (key: string): boolean =>
-  /^(port|host|allowedHosts|controlOnLan|pushServices|expose|telegram|link)\b/.test(key);
+  /^(port|host|allowedHosts|controlOnLan|pushServices|expose|telegram|audit|link)\b/.test(key);
 
 export const HIDDEN = '(hidden)';
 

@@ -62,6 +62,8 @@ export const Config = z.strictObject({
   keepAwake: on,
   expose: Expose.prefault({}),
   presets: Presets,
+  diagnostics: off,
+  audit: z.strictObject({ keepDays: z.int().min(0).max(36_500).default(365) }).prefault({}),
   alerts: Alerts.prefault({}),
   ntfy: Ntfy.prefault({}),
   bark: Bark.prefault({}),

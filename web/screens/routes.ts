@@ -34,7 +34,10 @@ export const TABS: Tab[] = [
     icon: 'sessions',
     Root: lazy(() => import('./sessions.tsx')),
     Beside: Session,
-    pages: [[/^\/sessions\/([^/]+)$/, Session]],
+    pages: [
+      [/^\/sessions\/([^/]+)$/, Session],
+      [/^\/sessions\/([^/]+)\/changes$/, lazy(() => import('../changes/screen.tsx'))],
+    ],
   },
   {
     path: '/settings',
@@ -47,6 +50,8 @@ export const TABS: Tab[] = [
       [/^\/settings\/alerts\/(ntfy|bark|webhook)$/, lazy(() => import('../alerts/channel-page.tsx'))],
       [/^\/settings\/device$/, ThisDevice],
       [/^\/settings\/devices$/, lazy(() => import('./settings/devices.tsx'))],
+      [/^\/settings\/audit$/, lazy(() => import('../records/audit.tsx'))],
+      [/^\/settings\/diagnostics$/, lazy(() => import('../records/diagnostics.tsx'))],
     ],
   },
 ];

@@ -28,6 +28,10 @@ export default function Settings(): VNode {
           detail={devices.length > 1 ? `${devices.length - 1} paired` : 'None paired'}
         />
       </Group>
+      <Group title="Records">
+        <Row icon="list" to="/settings/audit" title="Audit log" detail="Every decision and control action" />
+        <Row icon="clock" to="/settings/diagnostics" title="Diagnostics" detail="The log, events and timings" />
+      </Group>
       <Install />
       <Group
         title="About"
