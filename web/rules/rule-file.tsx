@@ -22,7 +22,8 @@ export function RuleFileEditor(props: Omit<SheetProps, 'onClose'>): VNode {
   const guarded = view.guards
     .flatMap(({ rules }) => rules)
     .every((wanted) => applying.some(({ list, rule }) => list !== 'allow' && rule === wanted));
-  const mode = file.modes.find(({ id }) => id === file.mode)?.label ?? file.mode ?? 'Not set';
+  const known = file.modes.find(({ id }) => id === file.mode)?.label;
+  const mode = known ?? (file.mode === undefined ? 'Not set' : `“${file.mode}”, which may not work in this file`);
   const matching = file.rules.filter(({ rule }) => rule.toLowerCase().includes(filter.trim().toLowerCase()));
   return (
     <>
