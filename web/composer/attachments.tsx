@@ -1,0 +1,100 @@
+import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import type { FileInfo } from '../../src/protocol/files.ts';
+import type { Session } from '../../src/protocol/sessions.ts';
+import { api } from '../connection/api.ts';
+import { fileSize, Picker } from '../files/picker.tsx';
+import { Button } from '../ui/button.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { Sheet } from '../ui/sheet.tsx';
+import { Text } from '../ui/text.tsx';
+import { type Attachment, attach, changeDraft, draftOf } from './drafts.ts';
+import { RoundButton } from './glyph.tsx';
+import { EditQuickReplies } from './shortcuts.tsx';
+import { sessionPath } from './steer.ts';
+import { transfers, upload } from './uploads.ts';
+
+function Name({ name }: { name: string }): VNode {
+  return (
+    <span>
+      <Text text={name} />
+    </span>
+  );
+}
+
+/** The files that go with the next message, and those still on their way. */
+export function Attachments({ sessionId }: { sessionId: string }): VNode {
+  function remove({ id, path }: Attachment): void {
+    changeDraft(sessionId, ({ files }) => ({ files: files.filter((file) => file.path !== path) }));
+    // If this fails, the upload goes with the old ones.
+    if (id) api('DELETE', `uploads/${id}`);
+  }
+  const moving = transfers.value.filter((transfer) => transfer.sessionId === sessionId);
+  return (
+    <ul class="attachments" aria-label="Attachments">
+      {draftOf(sessionId).value.files.map((file) => (
+        <li key={file.path}>
+          <Icon name="file" />
+          <Name name={file.name} />
+          <small>{fileSize(file.size)}</small>
+          <RoundButton glyph="cross" label={`Remove ${file.name}`} onClick={() => remove(file)} />
+        </li>
+      ))}
+      {moving.map(({ file, progress, problem, cancel }) => (
+        <li key={cancel}>
+          <Icon name={problem ? 'warning' : 'file'} />
+          <div>
+            <Name name={file.name} />
+            {problem ? <small role="alert">{problem}</small> : <progress aria-label={file.name} value={progress} />}
+          </div>
+          {problem && progress > 0 && (
+            <Button look="quiet" onClick={() => [cancel(), upload(sessionId, file)]}>
+              Retry
+            </Button>
+          )}
+          <RoundButton glyph="cross" label={`Cancel ${file.name}`} onClick={cancel} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function AddButton({ session }: { session: Session }): VNode {
+  const [sheet, setSheet] = useState<'menu' | 'machine' | 'replies'>();
+  const input = useRef<HTMLInputElement>(null);
+  const close = (): void => setSheet(undefined);
+
+  function chosen({ currentTarget }: { currentTarget: HTMLInputElement }): void {
+    for (const file of currentTarget.files ?? []) upload(session.id, file);
+    currentTarget.value = '';
+    close();
+  }
+  async function fromMachine(path: string): Promise<string | undefined> {
+    const reply = await api<{ file: FileInfo }>('POST', `${sessionPath(session.id)}/attachments`, { path });
+    if (!reply.ok) return reply.message;
+    attach(session.id, reply.body.file);
+    close();
+  }
+  return (
+    <>
+      <RoundButton glyph="add" label="Attach and more" onClick={() => setSheet('menu')} />
+      {sheet === 'menu' && (
+        <Sheet title="Add to the message" onClose={close}>
+          <input type="file" multiple hidden ref={input} onChange={chosen} />
+          <Button look="choice" onClick={() => input.current?.click()}>
+            Photo or file <small>From this device, up to 50 MB each</small>
+          </Button>
+          <Button look="choice" onClick={() => setSheet('machine')}>
+            File on the computer <small>Passed by its path, with nothing copied</small>
+          </Button>
+          <Button look="choice" onClick={() => setSheet('replies')}>
+            Edit quick replies <small>Kept on this device</small>
+          </Button>
+          <Button onClick={close}>Close</Button>
+        </Sheet>
+      )}
+      {sheet === 'machine' && <Picker title="Attach a file" start={session.cwd} onPick={fromMachine} onClose={close} />}
+      {sheet === 'replies' && <EditQuickReplies onClose={close} />}
+    </>
+  );
+}
