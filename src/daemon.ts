@@ -4,10 +4,12 @@ import { RUN, readLaunch } from '../hooks/run-folder.ts';
 import { ClaudeAgent } from './agents/claude/agent.ts';
 import { watchHooks } from './agents/claude/hook-trouble.ts';
 import { claudeHome } from './agents/claude/install.ts';
+import { claudeLessons } from './agents/claude/rules/lessons.ts';
 import { followChannelSettings } from './channels/configured.ts';
 import { WebPush } from './channels/web-push.ts';
 import type { Agent } from './core/agent.ts';
 import { createCore } from './core/core.ts';
+import { Habits } from './core/habits.ts';
 import { keepAwake } from './core/keep-awake.ts';
 import { DESK, type Log } from './core/ports.ts';
 import { localAddresses } from './network/addresses.ts';
@@ -29,6 +31,7 @@ import { liveRoutes } from './server/routes/live.ts';
 import { pushRoutes } from './server/routes/push.ts';
 import { recordRoutes } from './server/routes/records.ts';
 import { requestRoutes } from './server/routes/requests.ts';
+import { ruleRoutes } from './server/routes/rules.ts';
 import { sessionRoutes } from './server/routes/sessions.ts';
 import { settingsRoutes } from './server/routes/settings.ts';
 import { steeringRoutes } from './server/routes/steering.ts';
@@ -104,6 +107,11 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
       logs: (lines) => ({ log: lastLines(paths.log, lines), events: lastLines(eventLog(paths.log), lines) }),
     }),
     ...requestRoutes(core),
+    ...ruleRoutes(
+      core,
+      async () => (await import('./agents/claude/rules/rulebook.ts')).claudeRulebook(claudeHome(), paths.backups),
+      new Habits(core, 'claude', claudeLessons),
+    ),
     ...sessionRoutes(core),
     ...settingsRoutes(core),
     ...steeringRoutes(core),

@@ -21,6 +21,8 @@ export const Ask = z.object({
   parts: z.array(Part),
   risks: z.array(Risk),
   suggestions: z.array(Suggestion),
+  /** The allow rules that the agent itself offers for this call, in its own syntax. */
+  offeredRules: z.array(z.string()).optional(),
   questions: z.array(Question).optional(),
   fields: z.array(FormField).optional(),
   /** What a denial can carry: a note for the agent, and an order to end the turn. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -70,7 +70,8 @@ function replace(path: string, backups: string, before: Bytes, after: Bytes): bo
   if (stats) fs.accessSync(target, fs.constants.W_OK);
   if (before) backUp(backups, before);
   makePrivateFolder(dirname(target));
-  const staged = `${target}.farhand-${process.pid}`;
+  // A name that could be foreseen could be a planted link.
+  const staged = `${target}.farhand-${randomUUID()}`;
   try {
     if (after) writeFileAtomic.sync(staged, after, { mode: stats?.mode ?? 0o600, chown: stats });
     // Other programs do not take Farhand's lock, so this check comes after all the slow steps.

@@ -78,6 +78,7 @@ export function SessionMenu({ session, feed, onChanged, onClose }: Props): VNode
       )}
       <div class="rows menu">
         <Row title="Changes" to={`${feed.route}/changes`} />
+        {session.capabilities.includes('rules') && <Row title="Permission rules" to={`${feed.route}/rules`} />}
         <button
           type="button"
           class="row"

@@ -4,6 +4,7 @@ import { Question } from '../../protocol/content.ts';
 import { FarhandError } from '../../protocol/errors.ts';
 import type { Answer, Ask, Decision } from '../../protocol/requests.ts';
 import { formFields } from './form-fields.ts';
+import { offeredRules } from './rules/lessons.ts';
 import { alwaysChoices, type Choice, PLAN_CHOICES } from './suggestions.ts';
 import { field, otherFields, toolCard } from './tool-card.ts';
 import { type ToolInput, toolSummary } from './tool-summary.ts';
@@ -111,6 +112,7 @@ function toolPrompt(payload: z.infer<typeof Permission>, project: string): Promp
       tool: payload.tool_name,
       summary: toolSummary(payload.tool_name, payload.tool_input, project),
       risks: [],
+      offeredRules: offeredRules(payload.permission_suggestions ?? []),
       suggestions: choices.map(({ label, grants }) => ({ label, grants })),
       capabilities: card.kind === 'terminal' ? [] : ['note', 'interrupt'],
       ...card,

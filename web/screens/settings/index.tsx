@@ -32,6 +32,9 @@ export default function Settings(): VNode {
         <Row icon="list" to="/settings/audit" title="Audit log" detail="Every decision and control action" />
         <Row icon="clock" to="/settings/diagnostics" title="Diagnostics" detail="The log, events and timings" />
       </Group>
+      <Group title="Agents">
+        <Row icon="list" to="/settings/rules" title="Permission rules" detail="What runs freely, asks or is refused" />
+      </Group>
       <Install />
       <Group
         title="About"
