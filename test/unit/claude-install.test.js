@@ -93,14 +93,14 @@ test('later edits survive an upgrade and the uninstall, also inside a group of F
   await installHooks(target);
   change((settings) => {
     settings.model = 'opus';
-    settings.hooks.Stop[0].hooks.push(THEIRS);
+    settings.hooks.StopFailure[0].hooks.push(THEIRS);
     settings.hooks.PostToolUse[0] = { matcher: 'Read', hooks: [THEIRS, ...settings.hooks.PostToolUse[0].hooks] };
     settings.hooks.SessionStart.push({ hooks: [THEIRS] }, settings.hooks.SessionStart[0]);
   });
   await installHooks({ ...target, paths: { ...target.paths, hookScript: '/moved/hook.sh' } });
   const moved = { command: expect.stringContaining('/moved/') };
   expect(value().hooks).toMatchObject({
-    Stop: [{ hooks: [moved, THEIRS] }],
+    StopFailure: [{ hooks: [moved, THEIRS] }],
     SessionStart: [{ hooks: [moved] }, { hooks: [THEIRS] }],
     PostToolUse: [{ matcher: 'Read', hooks: [THEIRS] }, { hooks: [moved] }],
   });
@@ -108,7 +108,7 @@ test('later edits survive an upgrade and the uninstall, also inside a group of F
   const theirs = [{ hooks: [THEIRS] }];
   expect(value()).toEqual({
     model: 'opus',
-    hooks: { Stop: theirs, SessionStart: theirs, PostToolUse: [{ matcher: 'Read', hooks: [THEIRS] }] },
+    hooks: { StopFailure: theirs, SessionStart: theirs, PostToolUse: [{ matcher: 'Read', hooks: [THEIRS] }] },
   });
 });
 
