@@ -2,13 +2,17 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { addUp } from '../core/prices.ts';
 import type { Spend, TranscriptFormat } from '../core/transcripts.ts';
 import type { Config } from '../protocol/config.ts';
-import type { FeedDetail, FeedEntry } from '../protocol/feed.ts';
+import type { FeedContent, FeedDetail, FeedEntry } from '../protocol/feed.ts';
 import type { Spent } from '../protocol/tokens.ts';
+import { abridged } from '../system/abridged-json.ts';
 import { type Line, linesBackward, linesForward } from '../system/lines.ts';
 
 const MB = 1024 * 1024;
-const PAGE = { entries: 80, characters: 100_000, bytes: 6 * MB } as const;
+const PAGE = { entries: 80, characters: 100_000, bytes: 4 * MB } as const;
 const LONGEST_TURN_BYTES = 32 * MB;
+/** The newest page is waited for, so it adds up only turns this short. `summed` does the others. */
+const QUICK_TURN_BYTES = MB;
+const LONG_LINE_BYTES = MB / 4;
 const LONGEST_TEXT = 20_000;
 
 /** Goes through lines with a break after each megabyte, in which approvals get their turn. */
@@ -38,7 +42,7 @@ export class FeedFile {
     const page = { entries: [] as FeedEntry[], start: 0, end: 0 };
     let characters = 0;
     for await (const line of gently(linesBackward(this.path, before))) {
-      const entries = await this.#entries(line);
+      const entries = await this.#entries(line, before === undefined ? QUICK_TURN_BYTES : LONGEST_TURN_BYTES);
       page.entries.unshift(...entries);
       page.end ||= line.end;
       characters += JSON.stringify(entries).length;
@@ -53,7 +57,7 @@ export class FeedFile {
   async since(end: number): Promise<{ entries: FeedEntry[]; end: number }> {
     const more = { entries: [] as FeedEntry[], end };
     for await (const line of gently(linesForward(this.path, end))) {
-      more.entries.push(...(await this.#entries(line)));
+      more.entries.push(...(await this.#entries(line, LONGEST_TURN_BYTES)));
       more.end = line.end;
     }
     return more;
@@ -65,11 +69,30 @@ export class FeedFile {
     return line && this.#format.detail(line.bytes, Number(index));
   }
 
-  async #entries(line: Line): Promise<FeedEntry[]> {
-    const { at, contents } = this.#format.feed(line.bytes);
+  /** The turns among `entries` that lacked their sums and could be given them. */
+  async summed(entries: FeedEntry[]): Promise<FeedEntry[]> {
+    const turns: FeedEntry[] = [];
+    for (const entry of entries) {
+      if (entry.type !== 'turn' || entry.spent) continue;
+      const spent = await this.#spent(Number.parseInt(entry.id, 10), LONGEST_TURN_BYTES);
+      if (spent) turns.push({ ...entry, spent });
+    }
+    return turns;
+  }
+
+  /** Most long lines hold a tool's output or an image, and their rows are the same without it. */
+  #read(bytes: Buffer): ReturnType<TranscriptFormat['feed']> {
+    const brief = bytes.length > LONG_LINE_BYTES && this.#format.feed(abridged(bytes));
+    const countsText = (content: FeedContent): boolean =>
+      'text' in content || (content.type === 'result' && content.added !== undefined);
+    return brief && !brief.contents.some(countsText) ? brief : this.#format.feed(bytes);
+  }
+
+  async #entries(line: Line, turnBytes: number): Promise<FeedEntry[]> {
+    const { at, contents } = this.#read(line.bytes);
     const entries = contents.map((content, index): FeedEntry => ({ ...content, id: `${line.start}-${index}`, at }));
     for (const entry of entries) {
-      if (entry.type === 'turn') entry.spent = await this.#spent(line.start);
+      if (entry.type === 'turn') entry.spent = await this.#spent(line.start, turnBytes);
       if (!('text' in entry) || entry.text.length <= LONGEST_TEXT) continue;
       if (entry.type !== 'notice') entry.more = entry.text.length - LONGEST_TEXT;
       entry.text = `${entry.text.slice(0, LONGEST_TEXT)}…`;
@@ -78,10 +101,10 @@ export class FeedFile {
   }
 
   /** Adds up the turn that ends at byte `end`, counting each model call once. */
-  async #spent(end: number): Promise<Spent | undefined> {
+  async #spent(end: number, mostBytes: number): Promise<Spent | undefined> {
     const calls = new Map<string, Spend>();
     for await (const line of gently(linesBackward(this.path, end))) {
-      if (end - line.start > LONGEST_TURN_BYTES) return undefined;
+      if (end - line.start > mostBytes) return undefined;
       const spend = this.#format.spend(line.bytes);
       if (spend === 'turn-start') break;
       if (spend && spend.tokens.output >= (calls.get(spend.messageId)?.tokens.output ?? 0))

@@ -59,6 +59,8 @@ export function transcriptFeeds(
         const { end, ...newest } = await page(name, file);
         seen = { ino, size, end };
         send({ type: 'page', ...newest });
+        const entries = await file?.summed(newest.entries);
+        if (entries?.length) send({ type: 'entries', entries });
       } else if (file && size > seen.size) {
         const { entries, end } = await file.since(seen.end);
         seen = { ino, size, end };

@@ -52,6 +52,21 @@ test('a turn counts each model call once, and prices only the models it knows', 
   });
 });
 
+test('a long turn’s sum follows the newest page, and huge lines keep their true counts', async () => {
+  const { box, phone, session, feed } = await story();
+  const content = 'a "line"\n'.repeat(300_000);
+  session.log(prompt('go'), toolCall('w', 'Write', { file_path: 'big', content }));
+  session.log(toolResult('w', 'ok', { type: 'create', filePath: 'big', content, structuredPatch: [] }));
+  session.log(reply('x'.repeat(400_000)), turnEnd(1));
+  const { entries } = await phone.get(feed);
+  expect(entries.slice(-3, -1)).toMatchObject([{ added: 300_000 }, { more: 380_000 }]);
+  expect(entries.at(-1).spent).toBeUndefined();
+  const { messages } = await openSocket(`${box.url}/api/sessions/${session.id}/live`, phone.headers);
+  await expect
+    .poll(() => messages.find(({ type }) => type === 'entries')?.entries)
+    .toMatchObject([{ id: entries.at(-1).id, spent: { tokens: 2560 } }]);
+});
+
 test('a bad line costs only itself, and a truncated or deleted file stops nothing', async () => {
   const { box, phone, session, feed } = await story();
   const { messages } = await openSocket(`${box.url}/api/sessions/${session.id}/live`, phone.headers);

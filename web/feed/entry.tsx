@@ -150,6 +150,6 @@ export function Entry(props: Props): VNode {
         {content(props)}
       </div>
     ),
-    [result?.id, running],
+    [result?.id, running, entry.type === 'turn' && entry.spent],
   );
 }

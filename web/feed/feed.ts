@@ -17,9 +17,10 @@ document.addEventListener('visibilitychange', () => {
 /** Ids are places in a file, which another entry takes if the file starts over. */
 export const keyOf = ({ id, at }: FeedEntry): string => `${id}@${at}`;
 
+/** An entry that comes again keeps its place and takes its newer form. */
 function joined(older: FeedEntry[], newer: FeedEntry[]): FeedEntry[] {
   const byId = new Map<string, FeedEntry>();
-  for (const entry of [...older, ...newer]) if (!byId.has(entry.id)) byId.set(entry.id, entry);
+  for (const entry of [...older, ...newer]) byId.set(entry.id, entry);
   return [...byId.values()];
 }
 

@@ -9,6 +9,7 @@ export class ReadingPlace {
   following = true;
   readonly #box: HTMLElement;
   #top = 0;
+  #height = 0;
   #anchor?: { row: HTMLElement; offset: number };
 
   constructor(box: HTMLElement) {
@@ -29,7 +30,8 @@ export class ReadingPlace {
 
   /** Call after any scroll or change of layout. `lastDrawn` tells whether the newest row is among those drawn. */
   keep(lastDrawn: boolean): void {
-    const moved = this.above - this.#top;
+    // A scroller that grows, as when a card leaves the dock, also moves by itself.
+    const moved = this.#box.clientHeight === this.#height ? this.above - this.#top : 0;
     // When content shrinks the browser pulls the scroller back, which is not the reader's doing.
     const pulled = moved < 0 && this.below < 1;
     if (moved < 0 && !this.atEnd) this.following = false;
@@ -57,6 +59,7 @@ export class ReadingPlace {
 
   #note(): void {
     this.#top = this.above;
+    this.#height = this.#box.clientHeight;
     const rows = [...this.#box.querySelectorAll<HTMLElement>('.entry')];
     const row = rows.find(({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > this.#top);
     this.#anchor = row && { row, offset: row.offsetTop };

@@ -7,7 +7,12 @@ import { tokenCount } from './amounts.ts';
 import { Ring } from './todos.tsx';
 
 function Context({ used, size }: { used: number; size?: number }): VNode {
-  if (!size) return <small class="context">{tokenCount(used)} context</small>;
+  if (!size)
+    return (
+      <small class="context count">
+        <b>{tokenCount(used)}</b> context
+      </small>
+    );
   const percent = Math.min(100, Math.round((used / size) * 100));
   const words = `${tokenCount(used)} of ${tokenCount(size)} tokens`;
   return (
