@@ -48,6 +48,7 @@ rmSync(dist, { recursive: true, force: true });
 const bundles = await Promise.all([
   bundle({ cli: 'src/cli/main.ts' }),
   bundle({ daemon: 'src/cli/daemon-main.ts' }),
+  bundle({ indexer: 'src/cli/indexer-main.ts' }),
   bundle({ bridge: 'hooks/bridge.ts' }),
 ]);
 await buildWeb(join(dist, 'web'));

@@ -27,6 +27,7 @@ import { daemonRoutes } from './server/routes/daemon.ts';
 import { deviceRoutes } from './server/routes/devices.ts';
 import { exposeRoutes } from './server/routes/expose.ts';
 import { feedRoutes } from './server/routes/feed.ts';
+import { historyRoutes } from './server/routes/history.ts';
 import { liveRoutes } from './server/routes/live.ts';
 import { pushRoutes } from './server/routes/push.ts';
 import { recordRoutes } from './server/routes/records.ts';
@@ -40,6 +41,7 @@ import { tendAuditLog } from './storage/audit-retention.ts';
 import { auditExport, auditPage } from './storage/audit-search.ts';
 import { listenSettings, openSettings } from './storage/config-file.ts';
 import { eventLog, lastLines } from './storage/daemon-log.ts';
+import { openHistory } from './storage/history/client.ts';
 import { transcriptFeeds } from './storage/transcript-feeds.ts';
 import { savedList } from './storage/versioned-file.ts';
 import { type Build, dropOtherBuilds } from './system/build.ts';
@@ -80,6 +82,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     core,
     [...agents.values()].map(({ format }) => format),
   );
+  const history = openHistory(core, agents, join(build.folder, 'indexer.cjs'));
 
   const { host, port } = listenSettings(settings.current, process.env);
   const listeners = new Listeners(host, port, localAddresses, (socket) => exposure.accept(socket));
@@ -97,6 +100,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: exposure.urls() }) }),
     ...deviceRoutes(core),
     ...feedRoutes(feeds),
+    ...historyRoutes(history),
     ...liveRoutes(core, build),
     ...exposeRoutes(core, exposure),
     ...pushRoutes(core, new WebPush(core, () => settings.current.pushServices)),

@@ -54,7 +54,7 @@ try {
     if (name !== 'command') await api.decide(card, { action: 'allow', answers });
   }
   await page.getByRole('link', { name: 'Sessions' }).click();
-  await page.getByText('Running').waitFor();
+  await page.getByRole('searchbox').waitFor();
   await shoot('sessions');
   await page.getByRole('link', { name: 'Inbox' }).click();
   await page.setViewportSize({ width: 1280, height: 800 });

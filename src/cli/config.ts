@@ -1,4 +1,4 @@
-import { flattenHidingSecrets, isGroup } from '../protocol/config-keys.ts';
+import { flattenHidingSecrets, isGroup, keyPath } from '../protocol/config-keys.ts';
 import { FarhandError } from '../protocol/errors.ts';
 import { recordAtDesk } from '../storage/audit-file.ts';
 import { changeConfig, readConfig } from '../storage/config-file.ts';
@@ -9,7 +9,7 @@ import { printJson, table } from './output.ts';
 function lookUp(key: string): unknown {
   const step = (group: unknown, name: string): unknown =>
     isGroup(group) && Object.hasOwn(group, name) ? group[name] : undefined;
-  return key.split('.').reduce(step, readConfig(farhandPaths().config));
+  return keyPath(key).reduce(step, readConfig(farhandPaths().config));
 }
 
 const unknownKey = (key: string): FarhandError =>

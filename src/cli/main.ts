@@ -191,6 +191,15 @@ program
   .action(lazy(() => import('./audit.ts'), 'audit'));
 
 program
+  .command('usage')
+  .description('show tokens and estimated cost by day, project and model')
+  .option('--days <count>', 'how many days, up to the last one (default: 30)')
+  .option('--from <date>', 'the first day, such as 2027-01-01')
+  .option('--to <date>', 'the last day (default: today)')
+  .option('--json', 'print {total, days, projects, models, turns}')
+  .action(lazy(() => import('./usage.ts'), 'usage'));
+
+program
   .command('logs')
   .description('show the daemon’s log')
   .option('-n, --lines <count>', 'how many of the last lines', '100')

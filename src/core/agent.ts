@@ -31,6 +31,8 @@ export interface HookLine {
 export interface Agent {
   format: TranscriptFormat;
   program: Program;
+  /** The agent's own folders, in which its past sessions are looked for. */
+  readonly homes: string[];
   /** Takes a hook call. Returning false, or throwing, releases the line. */
   hook(call: HookCall, line?: HookLine): boolean;
 }

@@ -49,6 +49,10 @@ export class Sessions {
     return session;
   }
 
+  allMarks(): [id: string, marks: Marks][] {
+    return [...this.#marks];
+  }
+
   marks(id: string): Marks {
     return this.#marks.get(id) ?? {};
   }

@@ -5,6 +5,12 @@ export const isSecretKey = (key: string): boolean => /(\.(token|key|secret|topic
 export const isDeskKey = (key: string): boolean =>
   /^(port|host|allowedHosts|controlOnLan|pushServices|expose|telegram|audit|link)\b/.test(key);
 
+/** The steps of a dotted key. A model's name may have dots of its own. */
+export function keyPath(key: string): string[] {
+  const price = key.match(/^(prices)\.(.+?)(?:\.(input|output|cacheRead|cacheWrite|cacheWriteLong))?$/);
+  return price ? price.slice(1).filter(Boolean) : key.split('.');
+}
+
 export const HIDDEN = '(hidden)';
 
 export const isGroup = (value: unknown): value is Record<string, unknown> =>

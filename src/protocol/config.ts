@@ -50,6 +50,12 @@ const Bark = z.strictObject({
   cipher: z.enum(['gcm', 'cbc']).default('gcm'),
 });
 
+const rate = z.number().min(0).max(1_000_000);
+/** US dollars per million tokens. */
+const Rates = z
+  .strictObject({ input: rate, output: rate, cacheRead: rate, cacheWrite: rate, cacheWriteLong: rate })
+  .partial();
+
 export const Config = z.strictObject({
   port: z.int().min(0).max(65_535).default(4271),
   host: text,
@@ -64,6 +70,7 @@ export const Config = z.strictObject({
   presets: Presets,
   diagnostics: off,
   audit: z.strictObject({ keepDays: z.int().min(0).max(36_500).default(365) }).prefault({}),
+  prices: z.record(z.string().min(1), Rates).default({}),
   alerts: Alerts.prefault({}),
   ntfy: Ntfy.prefault({}),
   bark: Bark.prefault({}),

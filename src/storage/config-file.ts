@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Settings } from '../core/ports.ts';
 import { Config } from '../protocol/config.ts';
+import { keyPath } from '../protocol/config-keys.ts';
 import { FarhandError } from '../protocol/errors.ts';
 import { validate } from '../protocol/validate.ts';
 import { withLock } from '../system/files.ts';
@@ -23,7 +24,7 @@ export function readConfig(path: string): Config {
 export function changeConfig(path: string, changes: Fields): Promise<void> {
   return withLock(path, () => {
     const fields = Object.entries(changes).reduce(
-      (soFar, [key, value]) => withKey(soFar, key.split('.'), value),
+      (soFar, [key, value]) => withKey(soFar, keyPath(key), value),
       readVersioned(path),
     );
     validate(Config, fields, 'That setting');

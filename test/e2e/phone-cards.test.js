@@ -97,9 +97,9 @@ test.each([
   expect(await hook.decision()).toBeUndefined();
 
   await page.getByRole('link', { name: 'Sessions' }).tap();
-  await check(page.getByText('Running'));
+  await check(page.getByRole('searchbox'));
   await page.locator('a.row').tap();
-  await check(page.getByText(box.cwd));
+  await check(page.getByRole('button', { name: 'Session menu' }));
   await page.getByRole('link', { name: 'Settings' }).tap();
   await check(page.getByText('Version'));
   await page.setViewportSize({ width: 1280, height: 800 });

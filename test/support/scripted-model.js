@@ -17,10 +17,10 @@ export const fail = (status) => ({ status });
 const ERRORS = { 401: 'authentication_error', 429: 'rate_limit_error', 529: 'overloaded_error' };
 let lastId = 0;
 
-async function stream(response, model, blocks) {
+async function stream(response, model, blocks, reported) {
   const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   response.setHeader('content-type', 'text/event-stream');
-  const usage = { input_tokens: 1000, output_tokens: 1 };
+  const usage = { input_tokens: 1000, output_tokens: 1, ...reported };
   send('message_start', {
     message: { id: `msg_${++lastId}`, type: 'message', role: 'assistant', model, content: [], usage },
   });
@@ -60,12 +60,15 @@ export async function scriptedModel(turns = [], threads = {}) {
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     if (!/^\/v1\/messages(\?|$)/.test(request.url)) return json(200, { input_tokens: 1 });
     const body = JSON.parse(bytes);
+    // Claude Code tries out a model's name with one call that does not stream.
+    const probe = { type: 'message', content: [say('Hi')], usage: { input_tokens: 0, output_tokens: 0 } };
+    if (!body.stream && !body.tools?.length) return json(200, { ...probe, model: body.model });
     if (!body.tools?.length) return stream(response, body.model, [say('Done.')]);
     calls.push({ at: performance.now(), headers: request.headers, body });
     const opening = JSON.stringify(body.messages[0]);
     const next = (Object.entries(threads).find(([key]) => opening.includes(key))?.[1] ?? turns).shift();
     const turn = (typeof next === 'function' ? await next(body) : next) ?? [say('Done.')];
-    if (!turn.status) return stream(response, body.model, turn);
+    if (!turn.status) return stream(response, body.model, turn, model.usage);
     json(turn.status, {
       type: 'error',
       error: { type: ERRORS[turn.status] ?? 'api_error', message: 'Scripted failure' },
@@ -73,7 +76,9 @@ export async function scriptedModel(turns = [], threads = {}) {
   });
   const heard = (text) =>
     calls.some(({ body }) => JSON.stringify(body.messages).includes(JSON.stringify(text).slice(1, -1)));
-  return { url, close, turns, calls, received, heard };
+  /** Setting `usage` changes the token counts that agent calls report. */
+  const model = { url, close, turns, calls, received, heard, usage: {} };
+  return model;
 }
 
 /** A promise that a test opens when a turn may go on. */

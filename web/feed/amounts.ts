@@ -1,8 +1,5 @@
+import { tokenCount } from '../../src/protocol/spent-text.ts';
 import type { Spent } from '../../src/protocol/tokens.ts';
-
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-
-export const tokenCount = (tokens: number): string => COMPACT.format(tokens).replace('K', 'k');
 
 export function duration(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000));

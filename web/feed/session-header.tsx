@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Session } from '../../src/protocol/sessions.ts';
+import { tokenCount } from '../../src/protocol/spent-text.ts';
 import { SessionStatus } from '../screens/session-status.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Facts, Text } from '../ui/text.tsx';
-import { tokenCount } from './amounts.ts';
 import { Ring } from './todos.tsx';
 
 function Context({ used, size }: { used: number; size?: number }): VNode {

@@ -23,6 +23,7 @@ export interface Tab {
 
 const Session = lazy(() => import('./session.tsx'));
 const Rules = lazy(() => import('../rules/screen.tsx'));
+const Usage = lazy(() => import('./usage.tsx'));
 const ThisDevice = lazy(() => import('./settings/device.tsx'));
 
 const INBOX: Tab = { path: '/', label: 'Inbox', icon: 'inbox', Root: Inbox, Beside: Activity, pages: [] };
@@ -36,6 +37,7 @@ export const TABS: Tab[] = [
     Root: lazy(() => import('./sessions.tsx')),
     Beside: Session,
     pages: [
+      [/^\/sessions\/usage$/, Usage],
       [/^\/sessions\/([^/]+)$/, Session],
       [/^\/sessions\/([^/]+)\/rules$/, Rules],
       [/^\/sessions\/([^/]+)\/changes$/, lazy(() => import('../changes/screen.tsx'))],
@@ -51,6 +53,7 @@ export const TABS: Tab[] = [
       [/^\/settings\/alerts$/, lazy(() => import('../alerts/alerts-page.tsx'))],
       [/^\/settings\/alerts\/(ntfy|bark|webhook)$/, lazy(() => import('../alerts/channel-page.tsx'))],
       [/^\/settings\/rules$/, Rules],
+      [/^\/settings\/usage$/, Usage],
       [/^\/settings\/device$/, ThisDevice],
       [/^\/settings\/devices$/, lazy(() => import('./settings/devices.tsx'))],
       [/^\/settings\/audit$/, lazy(() => import('../records/audit.tsx'))],

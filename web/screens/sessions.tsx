@@ -1,67 +1,153 @@
+import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
-import type { Session } from '../../src/protocol/sessions.ts';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { sessionSearch } from '../../src/protocol/session-search.ts';
+import type { Marks, Session } from '../../src/protocol/sessions.ts';
+import { visibleText } from '../../src/protocol/visible-text.ts';
+import { api } from '../connection/api.ts';
+import { arrange } from '../history/arrange.ts';
+import { Retry } from '../history/retry.tsx';
+import { SessionOptions } from '../history/session-options.tsx';
+import { SessionRow } from '../history/session-row.tsx';
+import { type Undoable, UndoBar } from '../history/undo-bar.tsx';
+import { type PastSessions, useHistory } from '../history/use-history.ts';
 import { state } from '../state/store.ts';
+import { Button } from '../ui/button.tsx';
+import { Icon } from '../ui/icon.tsx';
 import { Empty } from '../ui/notice.tsx';
-import { Group, Row } from '../ui/rows.tsx';
+import { Group } from '../ui/rows.tsx';
 import { Screen } from '../ui/screen.tsx';
-import { Facts, Text } from '../ui/text.tsx';
-import { Age } from '../ui/time.tsx';
-import { SessionStatus, urgency } from './session-status.tsx';
+import { toast } from '../ui/toast.tsx';
+import './sessions.css';
 
-function SessionRow({ session }: { session: Session }): VNode {
-  const { id, project, branch, status, statusText, activeAt } = session;
-  const title = session.name || session.title;
+/** Outlives the screen, so that coming back from a session finds the same list. */
+const view = signal({ search: '', archived: false });
+function look(changes: Partial<typeof view.value>): void {
+  view.value = { ...view.value, ...changes };
+}
+
+/** The end of the list, which asks for more as it comes near. */
+function More({ past: { page, problem, more } }: { past: PastSessions }): VNode {
+  const end = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!end.current || !page?.cursor || problem) return;
+    const observer = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && more(), {
+      rootMargin: '600px',
+    });
+    observer.observe(end.current);
+    return () => observer.disconnect();
+  }, [page, problem]);
+  const waiting = page?.indexing ? 'Reading past sessions…' : (!page || page.cursor) && 'Loading…';
   return (
-    <Row
-      to={`/sessions/${encodeURIComponent(id)}`}
-      title={
-        <span class="clamp">
-          <Text text={title ?? project} />
-        </span>
-      }
-      detail={
-        <>
-          <Facts items={[title && project, branch, <Age key="age" at={activeAt} />]} />
-          {statusText && (
-            <span class="clamp">
-              <Text text={statusText} />
-            </span>
-          )}
-        </>
-      }
-    >
-      <SessionStatus status={status} />
-    </Row>
+    <div ref={end}>
+      {problem ? <Retry problem={problem} onRetry={more} /> : waiting && <p class="loading">{waiting}</p>}
+    </div>
+  );
+}
+
+function Nothing(): VNode {
+  const { search, archived } = view.value;
+  if (search.trim()) {
+    const action = (
+      <Button
+        onClick={() => look({ archived: !archived })}
+      >{`Search ${archived ? 'the others' : 'the archive'}`}</Button>
+    );
+    return (
+      <Empty icon="search" title="No session matches" action={action}>
+        Try a word from its title, folder, branch or model.
+      </Empty>
+    );
+  }
+  return archived ? (
+    <Empty icon="archive" title="Nothing is archived">
+      Swipe a session to the left to put it here. Nothing is deleted.
+    </Empty>
+  ) : (
+    <Empty icon="sessions" title="No sessions yet">
+      Run <code>claude</code> in any terminal on your computer, and it shows up here.
+    </Empty>
+  );
+}
+
+function Finder(): VNode {
+  const { search, archived } = view.value;
+  return (
+    <div class="finder">
+      <label>
+        <Icon name="search" />
+        <input
+          type="search"
+          aria-label="Search sessions"
+          placeholder={archived ? 'Search the archive' : 'Search'}
+          maxLength={200}
+          value={search}
+          onInput={({ currentTarget }) => look({ search: currentTarget.value })}
+        />
+      </label>
+      <button type="button" aria-label="Archived" aria-pressed={archived} onClick={() => look({ archived: !archived })}>
+        <Icon name="archive" />
+      </button>
+      <a href="#/sessions/usage" aria-label="Usage">
+        <Icon name="chart" />
+      </a>
+    </div>
   );
 }
 
 export default function Sessions(): VNode {
-  const sorted = state.value.sessions.toSorted(
-    (a, b) => urgency(a.status) - urgency(b.status) || b.startedAt - a.startedAt,
+  const { search, archived } = view.value;
+  const past = useHistory(search, archived);
+  const [chosen, setChosen] = useState<Session>();
+  const [done, setDone] = useState<Undoable>();
+
+  const { page } = past;
+  const all = [...(page?.pinned ?? []), ...(page?.sessions ?? []), ...state.value.sessions];
+  const fits = sessionSearch(search);
+  const shown = [...new Map(all.map((session) => [session.id, session])).values()].filter(
+    // Archiving never hides a session that is waiting for an answer.
+    (session) => fits(session) && (archived ? session.archived : !session.archived || session.status === 'waiting'),
   );
-  const group = (title: string, sessions: Session[]): VNode | false =>
-    sessions.length > 0 && (
-      <Group title={title}>
-        {sessions.map((session) => (
-          <SessionRow key={session.id} session={session} />
-        ))}
-      </Group>
-    );
+
+  async function mark(session: Session, changes: Marks, undoing = false): Promise<string | undefined> {
+    const reply = await api<{ marks: Marks }>('PATCH', `sessions/${encodeURIComponent(session.id)}`, changes);
+    if (!reply.ok) return reply.message;
+    past.remark(session, reply.body.marks);
+    const undoable = changes.archived !== undefined && !undoing;
+    const undo = (): unknown => archive(session, !changes.archived, true);
+    setDone(undoable ? { text: changes.archived ? 'Archived' : 'Restored', undo } : undefined);
+  }
+  async function archive(session: Session, on: boolean, undoing = false): Promise<void> {
+    const refusal = await mark(session, { archived: on }, undoing);
+    if (refusal) toast(refusal, 'problem');
+  }
+
   return (
-    <Screen title="Sessions">
-      {sorted.length === 0 && (
-        <Empty icon="sessions" title="No sessions yet">
-          Run <code>claude</code> in any terminal on your computer, and it shows up here.
-        </Empty>
+    <Screen title={archived ? 'Archive' : 'Sessions'}>
+      <Finder />
+      {arrange(shown, archived ? 'Archived' : 'Earlier').map(({ key, title, sessions, ofProject }) => (
+        <Group key={key} title={visibleText(title)}>
+          {sessions.map((session) => (
+            <SessionRow
+              key={session.id}
+              session={session}
+              showProject={!ofProject}
+              onOptions={() => setChosen(session)}
+              onSwipe={() => archive(session, !session.archived)}
+            />
+          ))}
+        </Group>
+      ))}
+      {!shown.length && page && !page.indexing && !page.cursor && <Nothing />}
+      <More past={past} />
+      {chosen && (
+        <SessionOptions
+          session={chosen}
+          mark={(changes) => mark(chosen, changes)}
+          onClose={() => setChosen(undefined)}
+        />
       )}
-      {group(
-        'Running',
-        sorted.filter(({ status }) => status !== 'ended'),
-      )}
-      {group(
-        'Ended',
-        sorted.filter(({ status }) => status === 'ended'),
-      )}
+      <UndoBar done={chosen ? undefined : done} onGone={() => setDone(undefined)} />
     </Screen>
   );
 }

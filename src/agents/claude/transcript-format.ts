@@ -13,7 +13,7 @@ export function spendOf(entry: Entry): Spend | undefined {
     cacheWrite: Math.max(0, usage.cache_creation_input_tokens - cacheWriteLong),
     cacheWriteLong,
   };
-  return { messageId: id, model, at: timeOf(entry), tokens };
+  return { messageId: id, model, at: timeOf(entry), tokens, fast: usage.speed === 'fast' };
 }
 
 export function claudeFormat(find: TranscriptFormat['find']): TranscriptFormat {

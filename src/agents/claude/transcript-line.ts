@@ -51,6 +51,7 @@ const Usage = z.object({
   cache_read_input_tokens: count,
   cache_creation_input_tokens: count,
   cache_creation: lenient(z.object({ ephemeral_1h_input_tokens: count })),
+  speed: text,
 });
 
 const Entry = z.object({
@@ -87,8 +88,10 @@ export type Entry = z.infer<typeof Entry>;
 /** Most of a transcript's bytes are copies of API requests, which are not worth parsing. */
 const BULK = Buffer.from('{"type":"api-request');
 
+export const isBulk = (line: Buffer): boolean => line.subarray(0, BULK.length).equals(BULK);
+
 export function readEntry(line: Buffer): Entry | undefined {
-  return line.subarray(0, BULK.length).equals(BULK) ? undefined : Entry.safeParse(lineJson({ bytes: line })).data;
+  return isBulk(line) ? undefined : Entry.safeParse(lineJson({ bytes: line })).data;
 }
 
 export const timeOf = (entry: Entry): number => Date.parse(entry.timestamp ?? entry.call?.at ?? '') || 0;

@@ -29,6 +29,7 @@ export default function Settings(): VNode {
         />
       </Group>
       <Group title="Records">
+        <Row icon="chart" to="/settings/usage" title="Usage" detail="Tokens and estimated cost" />
         <Row icon="list" to="/settings/audit" title="Audit log" detail="Every decision and control action" />
         <Row icon="clock" to="/settings/diagnostics" title="Diagnostics" detail="The log, events and timings" />
       </Group>

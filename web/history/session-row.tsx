@@ -1,0 +1,63 @@
+import type { VNode } from 'preact';
+import type { Session } from '../../src/protocol/sessions.ts';
+import { tokenCount } from '../../src/protocol/spent-text.ts';
+import { SessionStatus } from '../screens/session-status.tsx';
+import { path } from '../state/route.ts';
+import { may } from '../state/store.ts';
+import { Icon } from '../ui/icon.tsx';
+import { Facts, Text } from '../ui/text.tsx';
+import { Age } from '../ui/time.tsx';
+import { Swipe } from './swipe.tsx';
+
+export const titleOf = ({ name, title }: Session): string => name ?? title ?? 'New session';
+
+function context({ contextUsed: used, contextSize: size }: Session): string | undefined {
+  if (!used) return undefined;
+  return `${size ? `${Math.max(1, Math.round((used / size) * 100))}%` : tokenCount(used)} context`;
+}
+
+interface Props {
+  session: Session;
+  showProject: boolean;
+  onOptions(): void;
+  onSwipe(): Promise<unknown>;
+}
+
+export function SessionRow({ session, showProject, onOptions, onSwipe }: Props): VNode {
+  const { id, project, branch, model, mode, status, statusText, activeAt, pinned, archived, muted } = session;
+  const to = `/sessions/${encodeURIComponent(id)}`;
+  const running = status !== 'ended';
+  return (
+    <Swipe label={may('approve') ? (archived ? 'Restore' : 'Archive') : undefined} onSwipe={onSwipe}>
+      <a class="row" href={`#${to}`} aria-current={path.value.startsWith(to) ? 'page' : undefined}>
+        <span class="row-text">
+          <span class="clamp">
+            {pinned && running && (
+              <span class="pin" role="img" aria-label="Pinned">
+                <Icon name="pin" />
+              </span>
+            )}
+            <Text text={titleOf(session)} />
+          </span>
+          {running && statusText && (
+            <small class="clamp said">
+              <Text text={statusText} />
+            </small>
+          )}
+          <small>
+            {running && <SessionStatus status={status} />}
+            <Facts items={[showProject && project, branch, <Age key="age" at={activeAt} />, muted && 'Muted']} />
+          </small>
+          <small>
+            <Facts items={[model?.replace(/^claude-|-\d{8}$/g, ''), mode, context(session)]} />
+          </small>
+        </span>
+      </a>
+      {may('approve') && (
+        <button type="button" aria-label={`Options for ${titleOf(session)}`} aria-haspopup="dialog" onClick={onOptions}>
+          <Icon name="more" />
+        </button>
+      )}
+    </Swipe>
+  );
+}
