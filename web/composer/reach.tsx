@@ -18,16 +18,14 @@ const ROUTE_WORDS = {
 
 /** Ways to get through to a session that is out of reach, best first. Each shows only where it applies. */
 const OFFERS: ((session: Session) => VNode | false)[] = [
-  ({ status, cwd, startedAt }) => {
-    const next = state.value.sessions.findLast(
-      (other) => other.cwd === cwd && other.startedAt > startedAt && other.status !== 'ended',
-    );
+  ({ status, cwd }) => {
+    const next = state.value.sessions.findLast((other) => other.cwd === cwd && other.status !== 'ended');
     return (
       status === 'ended' &&
       next !== undefined && (
         <Row
           icon="sessions"
-          title="Open the newer session in this folder"
+          title="Open the session running in this folder"
           detail="Clearing a session starts a new one."
           to={`/sessions/${encodeURIComponent(next.id)}`}
         />
