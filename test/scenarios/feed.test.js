@@ -69,17 +69,19 @@ test('a long turn’s sum follows the newest page, and huge lines keep their tru
 
 test('a bad line costs only itself, and a truncated or deleted file stops nothing', async () => {
   const { box, phone, session, feed } = await story();
+  session.log(reply('first'), { type: 'brand-new' }, { type: 'assistant', message: 7 });
   const { messages } = await openSocket(`${box.url}/api/sessions/${session.id}/live`, phone.headers);
   const shown = () =>
     texts(
       messages.slice(messages.findLastIndex(({ type }) => type === 'page')).flatMap(({ entries }) => entries ?? []),
     );
-  session.log(reply('first'), { type: 'brand-new' }, { type: 'assistant', message: 7 });
+  await expect.poll(shown).toEqual(['first']);
   session.log(toolCall('big', 'Bash', { command: 'yes' }), toolResult('big', 'y'.repeat(5_000_000)));
   const split = Buffer.from(`{"torn\nnull\n${JSON.stringify(reply('café 🙂'))}\r\n`);
   const middle = split.indexOf('🙂') + 2;
   appendFileSync(session.transcript, split.subarray(0, middle));
-  await expect.poll(shown).toEqual(['first']);
+  await expect.poll(() => messages.some(({ entries }) => entries?.at(-1)?.type === 'result')).toBe(true);
+  expect(shown()).toEqual(['first']);
   const { entries } = await phone.get(feed);
   expect((await phone.get(`${feed}/${entries.at(-1).id}`)).output).toHaveLength(5_000_000);
   appendFileSync(session.transcript, split.subarray(middle));
