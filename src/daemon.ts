@@ -27,6 +27,7 @@ import { daemonRoutes } from './server/routes/daemon.ts';
 import { deviceRoutes } from './server/routes/devices.ts';
 import { exposeRoutes } from './server/routes/expose.ts';
 import { feedRoutes } from './server/routes/feed.ts';
+import { fileRoutes } from './server/routes/files.ts';
 import { historyRoutes } from './server/routes/history.ts';
 import { liveRoutes } from './server/routes/live.ts';
 import { pushRoutes } from './server/routes/push.ts';
@@ -42,6 +43,7 @@ import { auditExport, auditPage } from './storage/audit-search.ts';
 import { listenSettings, openSettings } from './storage/config-file.ts';
 import { eventLog, lastLines } from './storage/daemon-log.ts';
 import { openHistory } from './storage/history/client.ts';
+import { machineFiles } from './storage/machine-files.ts';
 import { transcriptFeeds } from './storage/transcript-feeds.ts';
 import { savedList } from './storage/versioned-file.ts';
 import { type Build, dropOtherBuilds } from './system/build.ts';
@@ -96,11 +98,13 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     }
     process.exit(0);
   };
+  const files = machineFiles(core, join(paths.data, 'uploads'));
   const routes = [
     ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: exposure.urls() }) }),
     ...deviceRoutes(core),
     ...feedRoutes(feeds),
     ...historyRoutes(history),
+    ...fileRoutes(files),
     ...liveRoutes(core, build),
     ...exposeRoutes(core, exposure),
     ...pushRoutes(core, new WebPush(core, () => settings.current.pushServices)),

@@ -26,6 +26,8 @@ export class Helm {
   #stopping?: { by: string; at: number };
   #interruptedAt = 0;
   #located = '';
+  /** What a hook last said. A guess must not displace it while it is being checked. */
+  #told?: Pick<Kept, 'pid' | 'whereabouts'>;
 
   constructor(core: Core, to: Recipient, kept: Kept, keep: (kept: Kept) => void) {
     this.#core = core;
@@ -47,7 +49,8 @@ export class Helm {
 
   /** Finds the agent's terminal. `guess` stands in until a hook has said where it is, now or before a restart. */
   locate(pid: number, told: Whereabouts | undefined, guess: Whereabouts = {}): void {
-    const whereabouts = told ?? (this.#kept.pid === pid ? this.#kept.whereabouts : undefined) ?? guess;
+    if (told) this.#told = { pid, whereabouts: told };
+    const whereabouts = [this.#told, this.#kept].find((known) => known?.pid === pid)?.whereabouts ?? guess;
     const place = JSON.stringify([pid, whereabouts]);
     if (place === this.#located) return;
     this.#located = place;
@@ -59,7 +62,7 @@ export class Helm {
         this.pane = runs ? pane : undefined;
         this.courier.typist = this.pane && new Typist(this.pane, pid, this.#to.dialect);
         if (pane && !runs && told) this.#located = '';
-        if (runs && told) this.#remember({ pid, whereabouts });
+        if (runs && this.#told?.pid === pid) this.#remember({ pid, whereabouts });
         this.review();
       })
       .catch((error) => this.#core.log.error('A session’s terminal was not found', error));

@@ -66,6 +66,7 @@ export const Config = z.strictObject({
   away: off,
   stallAfter: seconds(300),
   keepAwake: on,
+  uploads: z.strictObject({ keepDays: z.number().min(0).default(7) }).prefault({}),
   expose: Expose.prefault({}),
   presets: Presets,
   diagnostics: off,

@@ -36,6 +36,8 @@ interface Declared<Body, Query> {
 
 interface HttpRoute<Body, Query> extends Declared<Body, Query> {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /** The body, of any type, is left unread for the handler, which limits its size. */
+  streamed?: boolean;
   handle(call: Call<Body, Query> & { reply: FastifyReply }): unknown;
 }
 
@@ -87,7 +89,15 @@ export function addRoutes(
     if (declared.method !== 'SOCKET') {
       const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<unknown> =>
         (await declared.handle({ ...callOf(request), reply })) ?? {};
-      app.route({ method: declared.method, url, preParsing, handler });
+      const options = { method: declared.method, url, preParsing, handler };
+      if (!declared.streamed) app.route(options);
+      else {
+        app.register(async (scope) => {
+          scope.removeAllContentTypeParsers();
+          scope.addContentTypeParser('*', async () => undefined);
+          scope.route(options);
+        });
+      }
       continue;
     }
     app.get(url, { websocket: true, preParsing }, async (socket, request) => {

@@ -1,7 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Marks, Session } from '../../src/protocol/sessions.ts';
+import { SteeringRows } from '../composer/controls.tsx';
 import { api } from '../connection/api.ts';
+import { SessionFiles } from '../files/session-files.tsx';
 import { now } from '../state/clock.ts';
 import { may } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
@@ -25,6 +27,7 @@ interface Props {
 export function SessionMenu({ session, feed, onChanged, onClose }: Props): VNode {
   const [name, setName] = useState<string>();
   const [problem, setProblem] = useState<string>();
+  const [files, setFiles] = useState(false);
   const locked = !may('approve');
 
   async function mark(marks: Marks): Promise<boolean> {
@@ -41,6 +44,7 @@ export function SessionMenu({ session, feed, onChanged, onClose }: Props): VNode
   const clear = (): void =>
     showFrom((feed.page.value?.entries ?? []).reduce((last, { at }) => Math.max(last, at + 1), 0));
 
+  if (files) return <SessionFiles session={session} onClose={onClose} />;
   if (name !== undefined) {
     return (
       <Sheet title="Rename" onClose={onClose}>
@@ -77,6 +81,10 @@ export function SessionMenu({ session, feed, onChanged, onClose }: Props): VNode
         </Notice>
       )}
       <div class="rows menu">
+        <SteeringRows session={session} />
+        <button type="button" class="row" onClick={() => setFiles(true)}>
+          Files
+        </button>
         <Row title="Changes" to={`${feed.route}/changes`} />
         {session.capabilities.includes('rules') && <Row title="Permission rules" to={`${feed.route}/rules`} />}
         <button

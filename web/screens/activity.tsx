@@ -61,15 +61,11 @@ export function Activity(): VNode {
   const { away, outcomes } = state.value;
   return (
     <>
-      <Group note="A sub-agent’s prompt or a form can wait here or in the terminal, but not in both.">
+      <Group note="Sub-agent prompts and forms then wait here, not in the terminal. Outside tmux, a finished turn listens for your reply.">
         <SwitchRow
           icon="away"
           title="Away"
-          detail={
-            away
-              ? 'Sub-agent prompts wait here until you answer or use the desk'
-              : 'Keep sub-agent prompts waiting here'
-          }
+          detail={away ? 'Agents wait for you here until you use the desk' : 'Have agents wait for you here'}
           on={away}
           disabled={!may('approve')}
           onChange={(away) => change('PUT', 'away', { away })}

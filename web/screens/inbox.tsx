@@ -19,6 +19,8 @@ const Missed = lazy(
   () => null,
 );
 
+const HeldActions = lazy(() => import('../composer/held-actions.tsx'));
+
 /** Brings the card that a link names into view, or says how its request ended. */
 function Linked({ id }: { id: string }): VNode | null {
   const open = state.value.requests.some((request) => request.id === id);
@@ -72,6 +74,7 @@ function Nothing(): VNode {
 
 export function Inbox(): VNode {
   const { requests, machine } = state.value;
+  const held = state.value.sessions.filter(({ heldAction }) => heldAction);
   const linked = /^\/request\/(.+)/.exec(path.value)?.[1];
   return (
     <Screen
@@ -92,7 +95,8 @@ export function Inbox(): VNode {
       )}
       <CardList requests={requests} />
       {state.value.alerts.length > 0 && <Missed />}
-      {requests.length === 0 && <Nothing />}
+      {held.length > 0 && <HeldActions sessions={held} />}
+      {requests.length + held.length === 0 && <Nothing />}
       {!wide.value && <Activity />}
     </Screen>
   );

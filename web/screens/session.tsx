@@ -2,6 +2,8 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { CardList } from '../cards/card-list.tsx';
+import { Composer } from '../composer/composer.tsx';
+import { Controls } from '../composer/controls.tsx';
 import { Feed } from '../feed/feed.ts';
 import { FeedView } from '../feed/feed-view.tsx';
 import { SessionFacts, SessionHeader } from '../feed/session-header.tsx';
@@ -45,6 +47,8 @@ function Watched({ session, onChanged }: { session: Session; onChanged(): void }
       <div class="dock">
         <WorkBar feed={feed} />
         <CardList requests={state.value.requests.filter(({ sessionId }) => sessionId === session.id)} />
+        <Controls session={session} busy={busy} />
+        {!subfeed && <Composer session={session} entries={feed.page.value?.entries ?? []} />}
       </div>
       {menu && (
         <SessionMenu session={session} feed={subfeed ?? feed} onChanged={onChanged} onClose={() => setMenu(false)} />

@@ -21,8 +21,10 @@ export function Sheet({
     element?.addEventListener('click', ({ target }) => target === element && element.close());
     return () => element?.close();
   }, []);
+  // One that has given way to another sheet closes too, which is not the person's doing.
+  const closed = (): unknown => dialog.current && onClose();
   return (
-    <dialog class="sheet" ref={dialog} aria-labelledby={id} onClose={onClose}>
+    <dialog class="sheet" ref={dialog} aria-labelledby={id} onClose={closed}>
       <div class="stack">
         <h2 id={id}>
           <Text text={title} />

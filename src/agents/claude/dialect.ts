@@ -1,4 +1,5 @@
 import type { Dialect, PromptLine, Screen } from '../../core/pane.ts';
+import { ATTACHMENT_LINE } from '../../protocol/files.ts';
 import { compareVersions } from './find.ts';
 
 const RULE = /^─{3}/;
@@ -35,14 +36,23 @@ function readPrompt({ lines, undimmed, cursor }: Screen): PromptLine {
   return placeholder || (atStart && !text) ? { state: 'empty' } : { state: 'draft', text };
 }
 
+/**
+ * Claude Code reads a mentioned file itself, where a Read outside the project would ask first.
+ * The space closes the list of completions, which would take the Enter.
+ */
+const withMentions = (text: string): string =>
+  text.replace(ATTACHMENT_LINE, (line, path) => (/["#]/.test(path) ? line : `Attached file: @"${path}" `));
+
 function pastes(text: string): string[] {
   // At the start these switch the prompt's mode, and a backslash at the end turns Enter into a new line.
-  const literal = text.replace(/^[!#?&]/, ' $&').replace(/\\$/, '\\ ');
+  const literal = withMentions(text)
+    .replace(/^[!#?&]/, ' $&')
+    .replace(/\\$/, '\\ ');
   return literal.length > TYPED_IN_PIECES ? [literal] : (literal.match(PIECE) ?? []);
 }
 
 function shows(draft: string, text: string): boolean {
-  const [seen, wanted] = [draft, text].map((some) =>
+  const [seen, wanted] = [draft, withMentions(text)].map((some) =>
     some.normalize().replace(/[\s\p{C}\p{M}]|<\/?pasted_content[^>]*>/gu, ''),
   ) as [string, string];
   if (STAND_IN.test(seen)) return seen.split(STAND_IN).every((piece) => wanted.includes(piece));
