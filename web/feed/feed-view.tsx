@@ -14,7 +14,7 @@ import './feed.css';
 
 /** Only this many rows are in the page at once. They move on by `STEP` when the reader is `NEAR` pixels from an edge. */
 const DRAWN = 150;
-const STEP = 15;
+const STEP = 10;
 const NEAR = 900;
 
 interface Props {
@@ -68,14 +68,26 @@ export function FeedView({ feed, busy, draft, covered }: Props): VNode {
   const held = useMemo(() => (first ? rows.findIndex((row) => keyOf(row) === first) : -1), [rows, first]);
   const start = held === -1 ? Math.max(0, rows.length - DRAWN) : held;
   const lastDrawn = start + DRAWN >= rows.length;
+  const stepped = useRef(false);
   const turnStart = rows.findLastIndex(({ type }) => type === 'turn');
 
   function review(): void {
     const reader = place.current;
-    if (!reader) return;
+    if (!reader || !box.current) return;
     if (first && held === -1) reader.toEnd();
     reader.keep(lastDrawn);
-    const step = reader.above < NEAR ? -STEP : reader.below < NEAR && !lastDrawn ? STEP : 0;
+    const wanted = reader.above < NEAR && start > 0 ? -STEP : reader.below < NEAR && !lastDrawn ? STEP : 0;
+    // One step a frame, so that a fling never adds up to a long task.
+    const step = stepped.current || reader.following ? 0 : wanted;
+    if (step) {
+      stepped.current = true;
+      requestAnimationFrame(() =>
+        setTimeout(() => {
+          stepped.current = false;
+          latestReview.current();
+        }),
+      );
+    }
     const row = reader.following ? undefined : rows[Math.max(0, start + step)];
     setFirst(row && keyOf(row));
     setAway(!reader.following && !(reader.atEnd && lastDrawn));
