@@ -3,13 +3,19 @@ import { join } from 'node:path';
 
 const IMPORTED_PACKAGE = /(?:from |import\()'((?:@[\w-]+\/)?\w[\w.-]*)[/']/g;
 
+function withDependencies(root, name) {
+  const folder = join(root, 'node_modules', name);
+  const { dependencies = {} } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  return [folder, ...Object.keys(dependencies).flatMap((other) => withDependencies(root, other))];
+}
+
 /** The licences of the packages bundled into the given modules and into the phone app. */
 export function licenceNotices(root, modules) {
   const bundled = modules.map((id) => id.match(/^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/)?.[0]);
   const onPhone = readdirSync(join(root, 'web'), { recursive: true })
     .filter((file) => /\.tsx?$/.test(file))
     .flatMap((file) => [...readFileSync(join(root, 'web', file), 'utf8').matchAll(IMPORTED_PACKAGE)])
-    .map(([, name]) => join(root, 'node_modules', name));
+    .flatMap(([, name]) => withDependencies(root, name));
   const notices = [...bundled, ...onPhone]
     .filter((folder, index, all) => folder && all.indexOf(folder) === index)
     .map((folder) => {

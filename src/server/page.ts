@@ -25,7 +25,7 @@ function policy(page: Page, host: string): string {
     `script-src 'self' ${page.scriptHashes}`,
     `style-src 'self' ${page.styleHash}`,
     `connect-src 'self'${sockets}`,
-    "img-src 'self'",
+    "img-src 'self' data:",
     "manifest-src 'self'",
     "worker-src 'self'",
     "base-uri 'none'",

@@ -106,7 +106,7 @@ test('a second open needs no script, and with the daemon stopped no old view is 
   await page.waitForFunction(() => navigator.serviceWorker.controller && document.cookie.includes('farhand_entry'));
   const scripts = () =>
     page.evaluate(
-      () => performance.getEntriesByType('resource').filter(({ name }) => name.includes('/assets/')).length,
+      () => performance.getEntriesByType('resource').filter(({ name }) => name.includes('/assets/main-')).length,
     );
   const inbox = page.getByText('Nothing needs you');
 

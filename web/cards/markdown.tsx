@@ -1,6 +1,8 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { type ComponentChildren, h, type VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { CodeBlock } from '../feed/code-block.tsx';
+import { Words } from '../feed/words.tsx';
 import { Text } from '../ui/text.tsx';
 import { Source } from './parts.tsx';
 import './markdown.css';
@@ -68,16 +70,7 @@ function draw(token: MarkedToken): ComponentChildren {
     case 'checkbox':
       return token.checked ? '☑ ' : '☐ ';
     case 'code':
-      return (
-        <pre class="code">
-          {token.lang && (
-            <small>
-              <Text text={`${token.lang}\n`} />
-            </small>
-          )}
-          <Text text={token.text} />
-        </pre>
-      );
+      return <CodeBlock text={token.text} info={token.lang} />;
     case 'codespan':
       return (
         <code>
@@ -90,7 +83,7 @@ function draw(token: MarkedToken): ComponentChildren {
     case 'table':
       return table(token);
     case 'text':
-      return token.tokens ? all(token.tokens) : <Text text={token.text} />;
+      return token.tokens ? all(token.tokens) : <Words text={token.text} />;
     case 'escape':
       return token.text;
     default:

@@ -38,7 +38,7 @@ export const TABS: Tab[] = [
     Beside: Session,
     pages: [
       [/^\/sessions\/usage$/, Usage],
-      [/^\/sessions\/([^/]+)$/, Session],
+      [/^\/sessions\/([^/]+)(?:\/agents\/[\w-]+)?$/, Session],
       [/^\/sessions\/([^/]+)\/rules$/, Rules],
       [/^\/sessions\/([^/]+)\/changes$/, lazy(() => import('../changes/screen.tsx'))],
     ],
