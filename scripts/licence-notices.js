@@ -1,12 +1,12 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const IMPORTED_PACKAGE = /(?:from |import\()'((?:@[\w-]+\/)?\w[\w.-]*)[/']/g;
 
-function withDependencies(root, name) {
-  const folder = join(root, 'node_modules', name);
+function withDependencies(root, name, parent = root) {
+  const folder = [parent, root].map((base) => join(base, 'node_modules', name)).find(existsSync);
   const { dependencies = {} } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  return [folder, ...Object.keys(dependencies).flatMap((other) => withDependencies(root, other))];
+  return [folder, ...Object.keys(dependencies).flatMap((other) => withDependencies(root, other, folder))];
 }
 
 /** The licences of the packages bundled into the given modules and into the phone app. */
