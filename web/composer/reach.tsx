@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { ERRORS } from '../../src/protocol/errors.ts';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { change } from '../connection/api.ts';
+import { ContinueRow } from '../launch/action-row.tsx';
 import { may, state, thisDevice } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -32,14 +33,7 @@ const OFFERS: ((session: Session) => VNode | false)[] = [
       )
     );
   },
-  ({ status }) =>
-    status === 'ended' && (
-      <Row
-        icon="desk"
-        title="Resume it at the desk"
-        detail="Once it runs again, it shows up here and takes messages."
-      />
-    ),
+  (session) => <ContinueRow session={session} />,
   ({ status }) =>
     status !== 'ended' && (
       <SwitchRow
@@ -54,8 +48,8 @@ const OFFERS: ((session: Session) => VNode | false)[] = [
   () => (
     <Row
       icon="terminal"
-      title="Start the agent inside tmux"
-      detail={<Prose text="Run `tmux` first. Messages are then typed in at any time, slash commands too." />}
+      title="Next time, start it with farhand run or inside tmux"
+      detail={<Prose text="Messages are then typed in at any time, slash commands too." />}
     />
   ),
 ];
@@ -111,7 +105,7 @@ export function HowToGetControl(): VNode {
   const text =
     role === 'control'
       ? `This device has control, but not over plain HTTP. Run \`farhand expose\` for an HTTPS address. ${ERRORS['insecure-control'][1]}`
-      : `Messages and files need the control role. On your computer, run \`farhand devices grant ${id} control\`.`;
+      : `This needs the control role. On your computer, run \`farhand devices grant ${id} control\`.`;
   return (
     <p>
       <Prose text={text} />

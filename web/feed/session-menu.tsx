@@ -4,6 +4,7 @@ import type { Marks, Session } from '../../src/protocol/sessions.ts';
 import { SteeringRows } from '../composer/controls.tsx';
 import { api } from '../connection/api.ts';
 import { SessionFiles } from '../files/session-files.tsx';
+import { LaunchRows } from '../launch/action-row.tsx';
 import { now } from '../state/clock.ts';
 import { may } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
@@ -110,6 +111,7 @@ export function SessionMenu({ session, feed, onChanged, onClose }: Props): VNode
             Show all entries
           </button>
         )}
+        <LaunchRows session={session} onDone={onClose} />
       </div>
       <fieldset class="pair minutes">
         <legend>

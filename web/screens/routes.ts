@@ -37,6 +37,7 @@ export const TABS: Tab[] = [
     Root: lazy(() => import('./sessions.tsx')),
     Beside: Session,
     pages: [
+      [/^\/sessions\/new$/, lazy(() => import('../launch/screen.tsx'))],
       [/^\/sessions\/usage$/, Usage],
       [/^\/sessions\/([^/]+)(?:\/agents\/[\w-]+)?$/, Session],
       [/^\/sessions\/([^/]+)\/rules$/, Rules],

@@ -123,7 +123,14 @@ export default function Sessions(): VNode {
   }
 
   return (
-    <Screen title={archived ? 'Archive' : 'Sessions'}>
+    <Screen
+      title={archived ? 'Archive' : 'Sessions'}
+      aside={
+        <a class="button quiet" href="#/sessions/new">
+          New session
+        </a>
+      }
+    >
       <Finder />
       {arrange(shown, archived ? 'Archived' : 'Earlier').map(({ key, title, sessions, ofProject }) => (
         <Group key={key} title={visibleText(title)}>

@@ -1,0 +1,14 @@
+import type { Launched, NewSession } from '../../src/protocol/launch.ts';
+import { api } from '../connection/api.ts';
+import { toast } from '../ui/toast.tsx';
+
+/** Long enough for git to check out a large worktree. */
+const START_MS = 150_000;
+
+/** Starts a session and opens it. Resolves with the reason, if it was refused. */
+export async function launch(asked: NewSession): Promise<string | undefined> {
+  const reply = await api<Launched>('POST', 'sessions', asked, START_MS);
+  if (!reply.ok) return reply.message;
+  if (reply.body.forked) toast('This is a copy with the same history. The original is untouched.');
+  location.hash = `/sessions/${encodeURIComponent(reply.body.id)}`;
+}
