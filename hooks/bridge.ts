@@ -25,11 +25,13 @@ const PASSED_ON =
   /^(CLAUDE_(PID|PROJECT_DIR|JOB_DIR|CONFIG_DIR|CODE_(ENTRYPOINT|STOP_HOOK_BLOCK_CAP))|TMUX|TMUX_PANE|FARHAND_\w+)$/;
 const TICK_MS = 250;
 const FIRST_REPLY_MS = 2500;
+/** An agent that is exiting waits only briefly for its hooks, and complains of a slower one. */
+const TELL_MS = 750;
 const RETRY = { everyMs: 15, times: 400 } as const;
 
 const quit = (): never => process.exit(0);
 /** Counts down in ticks rather than by the clock, so that a sleeping laptop loses no hold. */
-let patienceMs = FIRST_REPLY_MS;
+let patienceMs = mode === 'ask' ? FIRST_REPLY_MS : TELL_MS;
 let answered = false;
 let beforeGivingUp = (): void => {};
 
@@ -91,7 +93,7 @@ async function post(launch: Launch, path: string, header: string, body: Buffer):
 
 async function tell(launch: Launch, path: string, header: string, body: Buffer): Promise<void> {
   const keep = (): void => spool(run, path, header, body);
-  if (path === '/receipts') beforeGivingUp = keep;
+  beforeGivingUp = keep;
   await post(launch, path, header, body).catch(keep);
 }
 
@@ -103,7 +105,7 @@ async function ask(header: string, body: Buffer): Promise<void> {
     if (reply) {
       answered = true;
       if (reply.output) print(reply.output);
-      patienceMs = 1000;
+      patienceMs = TELL_MS;
       if (reply.receipt) await tell(launch, '/receipts', header, Buffer.from(JSON.stringify(reply.receipt)));
       return;
     }
@@ -117,7 +119,7 @@ async function main(): Promise<void> {
   const body = readInput();
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name)));
   const pid = Number(env.CLAUDE_PID ?? (POSIX ? parent : 0)) || undefined;
-  const header = Buffer.from(JSON.stringify({ id: randomId(), at, order: shell, pid, env })).toString('base64');
+  const header = Buffer.from(JSON.stringify({ id: randomId(), at, pid, env })).toString('base64');
   setInterval(() => {
     patienceMs -= TICK_MS;
     const orphaned = mode === 'ask' && !answered && (process.ppid !== shell || (pid !== undefined && !isAlive(pid)));

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { RUN, readLaunch } from '../hooks/run-folder.ts';
 import { ClaudeAgent } from './agents/claude/agent.ts';
 import { watchHooks } from './agents/claude/hook-trouble.ts';
-import { claudeHome } from './agents/claude/install.ts';
+import { claudeHome, claudeHomes } from './agents/claude/install.ts';
 import { claudeLessons } from './agents/claude/rules/lessons.ts';
 import { followChannelSettings } from './channels/configured.ts';
 import { WebPush } from './channels/web-push.ts';
@@ -79,7 +79,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   followChannelSettings(core);
   tendAuditLog(audit, core);
   recordWhenAsked(core, (kind, text) => appendLog(eventLog(paths.log), kind, text));
-  const agents = new Map<string, Agent>([['claude', new ClaudeAgent(core, claudeHome(), openFlags(paths.run))]]);
+  const agents = new Map<string, Agent>([['claude', new ClaudeAgent(core, claudeHomes(paths), openFlags(paths.run))]]);
   const feeds = transcriptFeeds(
     core,
     [...agents.values()].map(({ format }) => format),

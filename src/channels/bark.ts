@@ -1,5 +1,5 @@
 import { type CipherGCM, createCipheriv, randomBytes } from 'node:crypto';
-import type { Channel } from '../core/channel.ts';
+import type { Channel, Notice } from '../core/channel.ts';
 import type { Config } from '../protocol/config.ts';
 import { below, callService, JSON_BODY, pushText } from './service-call.ts';
 
@@ -26,13 +26,15 @@ export function barkChannel(config: Config['bark']): Channel {
       advice: ADVICE,
       signal,
     });
+  function show(notice: Notice, level: string, signal: AbortSignal): Promise<void> {
+    const { id, url } = notice;
+    const content = { ...pushText(notice), id, url, group: 'Farhand', level };
+    // The id also stays outside, where the server needs it to replace the earlier alert.
+    return push(config.encryptionKey ? { id, ...encrypt(content, config) } : content, signal);
+  }
   return {
-    send(notice, signal) {
-      const { id, url, urgent } = notice;
-      const content = { ...pushText(notice), id, url, group: 'Farhand', level: urgent ? 'timeSensitive' : 'active' };
-      // The id also stays outside, where the server needs it to replace the earlier alert.
-      return push(config.encryptionKey ? { id, ...encrypt(content, config) } : content, signal);
-    },
+    send: (notice, signal) => show(notice, notice.urgent ? 'timeSensitive' : 'active', signal),
+    update: (notice, signal) => show(notice, 'passive', signal),
     retract: ({ id }, signal) => push({ id, delete: '1' }, signal),
   };
 }

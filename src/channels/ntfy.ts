@@ -22,20 +22,22 @@ export function ntfyAccess({ token }: Config['ntfy']): Pick<ServiceCall, 'header
 export function ntfyChannel(config: Config['ntfy'], buttons?: Buttons): Channel {
   const { server, topic } = config;
   const access = ntfyAccess(config);
+  async function publish(notice: Notice, priority: number, signal: AbortSignal): Promise<void> {
+    const { title, body: message } = pushText(notice);
+    const body = JSON.stringify({
+      topic,
+      sequence_id: notice.id,
+      title,
+      message,
+      priority,
+      click: notice.url,
+      actions: await buttons?.actions(notice, signal),
+    });
+    await callService(below(server, ''), { ...access, headers: { ...access.headers, ...JSON_BODY }, body, signal });
+  }
   return {
-    async send(notice, signal) {
-      const { title, body: message } = pushText(notice);
-      const body = JSON.stringify({
-        topic,
-        sequence_id: notice.id,
-        title,
-        message,
-        priority: notice.urgent ? 4 : 3,
-        click: notice.url,
-        actions: await buttons?.actions(notice, signal),
-      });
-      await callService(below(server, ''), { ...access, headers: { ...access.headers, ...JSON_BODY }, body, signal });
-    },
+    send: (notice, signal) => publish(notice, notice.urgent ? 4 : 3, signal),
+    update: (notice, signal) => publish(notice, 2, signal),
     retract: ({ id }, signal) =>
       callService(below(server, `${topic}/${id}/clear`), { ...access, method: 'PUT', signal }),
     close: () => buttons?.close(),

@@ -12,6 +12,7 @@ export function useChannel(core: Core, name: string, channel: Channel | undefine
   core.outbox.use(
     name,
     channel && {
+      update: channel.update?.bind(channel),
       retract: channel.retract?.bind(channel),
       async send(notice, signal) {
         try {

@@ -3,7 +3,7 @@ import { FarhandError } from '../protocol/errors.ts';
 import { recordAtDesk } from '../storage/audit-file.ts';
 import { changeConfig, readConfig } from '../storage/config-file.ts';
 import { farhandPaths } from '../system/paths.ts';
-import { callDaemon, unlessStopped } from './daemon-client.ts';
+import { callDaemon } from './daemon-client.ts';
 import { printJson, table } from './output.ts';
 
 function lookUp(key: string): unknown {
@@ -39,7 +39,7 @@ async function change(key: string, candidates: unknown[]): Promise<void> {
     try {
       await changeConfig(farhandPaths().config, { [key]: value });
       await recordAtDesk(farhandPaths().audit, 'settings.change', key);
-      const running = await callDaemon('POST', '/desk/reload').catch(unlessStopped);
+      const running = await callDaemon('POST', '/desk/reload').catch(() => undefined);
       if (running && (key === 'port' || key === 'host')) console.log('Run `farhand start` to listen there.');
       return;
     } catch (error) {
@@ -47,7 +47,7 @@ async function change(key: string, candidates: unknown[]): Promise<void> {
       errors.push(error);
     }
   }
-  if (errors[0]?.message.includes('Unrecognized key')) throw unknownKey(key);
+  if (/^That setting.*Unrecognized key/.test(errors[0]?.message ?? '')) throw unknownKey(key);
   throw errors.find(({ message }) => !message.includes('Invalid input: expected')) ?? errors[0];
 }
 

@@ -67,7 +67,18 @@ export async function ensureDaemon(
     if (running.pinned.host) process.env.FARHAND_HOST ||= running.host;
     await stopDaemon(true);
   }
-  const child = !running || restart ? await spawnDaemon(build, paths, foreground) : undefined;
+  /** A move that fails must not take the working daemon with it. */
+  async function goBack(error: Error): Promise<never> {
+    if (!running) throw error;
+    Object.assign(process.env, { FARHAND_PORT: String(running.port), FARHAND_HOST: running.host });
+    const back = await spawnDaemon(build, paths, false).catch(() => undefined);
+    back?.disconnect();
+    throw new FarhandError(
+      'port',
+      `${error.message}\nFarhand ${back ? `is still running on port ${running.port}` : 'has stopped'}.`,
+    );
+  }
+  const child = !running || restart ? await spawnDaemon(build, paths, foreground).catch(goBack) : undefined;
   if (child?.connected) child.disconnect();
   if (!foreground) child?.unref();
   return { running, restart, child };

@@ -8,8 +8,6 @@ export interface HookCall {
   id: string;
   /** When the hook started. Calls can arrive out of order. */
   at: number;
-  /** Rises with each hook that one agent starts. */
-  order: number;
   /** The process that ran the hook. */
   pid?: number;
   env: Record<string, string>;

@@ -59,6 +59,10 @@ export class Alerts {
     this.#outbox = outbox;
     this.#saved = saved;
     for (const alert of saved.read().toReversed()) store.emit({ type: 'alert.changed', alert });
+    outbox.onDelivered = (id) => {
+      const alert = store.state.alerts.find((other) => other.id === id && !other.delivered);
+      if (alert) store.emit({ type: 'alert.changed', alert: { ...alert, delivered: true } });
+    };
     store.subscribe((event) => this.#hear(event));
     this.#wake();
   }
@@ -77,10 +81,10 @@ export class Alerts {
     if (event.type === 'alert.changed') this.#saved.write(this.#store.state.alerts);
     else if (event.type === 'request.opened') {
       const { request } = event;
-      const told = this.#store.state.alerts.some(({ requestIds }) => requestIds.includes(request.id));
-      // A held hook that returns after a restart is still live; a notice from before the start is history.
-      const history = request.kind === 'terminal' && request.createdAt < this.#startedAt;
-      if (!told && !history) this.#expect(request.id, { request });
+      // A request that returns after a restart has its alert already, though perhaps one that never left.
+      const told = this.#store.state.alerts.find(({ requestIds }) => requestIds.includes(request.id));
+      if (!told) this.#expect(request.id, { request });
+      else if (!told.delivered && !told.resolved) this.#outbox.post('send', this.#notice(told));
     } else if (event.type === 'request.ended') {
       this.#pending.delete(event.outcome.requestId);
       this.#resolve(event.outcome.requestId, outcomeText(event.outcome));
@@ -113,11 +117,25 @@ export class Alerts {
       const stands =
         requests.some((request) => alert.requestIds.includes(request.id)) ||
         sessions.some((other) => other.id !== id && alert.sessionIds.includes(other.id) && other.statusAt <= alert.at);
-      if (stands) continue;
+      if (stands) {
+        this.#shrink(alert);
+        continue;
+      }
       const resolved = { ...alert, resolved: how };
       this.#store.emit({ type: 'alert.changed', alert: resolved });
       if (!alert.quiet) this.#outbox.post('retract', this.#notice(resolved));
     }
+  }
+
+  /** Takes the requests that have ended out of an alert for several. */
+  #shrink(alert: Alert): void {
+    const [first, ...others] = this.#store.state.requests
+      .filter(({ id }) => alert.requestIds.includes(id))
+      .map((request) => ({ request }));
+    if (!first) return;
+    const shrunk = { ...alert, ...alertText([first, ...others], this.#settings.current.alerts.summary) };
+    this.#store.emit({ type: 'alert.changed', alert: shrunk });
+    this.#outbox.post('update', this.#notice(shrunk));
   }
 
   #wake(ms = TICK_MS): void {

@@ -15,6 +15,8 @@ export interface Notice extends Alert {
 export interface Channel {
   /** Resolves once the service has taken the notice, and rejects with a `ChannelError` when it has not. */
   send(notice: Notice, signal: AbortSignal): Promise<void>;
+  /** Replaces a notice's text without a sound. */
+  update?(notice: Notice, signal: AbortSignal): Promise<void>;
   /** Withdraws a notice, or updates it with `resolved`. */
   retract?(notice: Notice, signal: AbortSignal): Promise<void>;
   close?(): void;

@@ -26,6 +26,7 @@ const LONGEST_LANE = 50;
 export class Outbox {
   /** Newest first. */
   deliveries: Delivery[] = [];
+  onDelivered: (id: string) => void = () => {};
   readonly #lanes = new Map<string, Lane>();
   readonly #log: Log;
 
@@ -51,6 +52,8 @@ export class Outbox {
   post(action: Job['action'], notice: Notice): void {
     for (const [name, lane] of this.#lanes) {
       const waiting = lane.jobs.get(notice.id);
+      if (action === 'update' && waiting?.action === 'send' && waiting !== lane.running) waiting.notice = notice;
+      if (action === 'update' && (waiting?.action === 'send' || !lane.channel.update)) continue;
       const neverLeft =
         waiting?.action === 'send' && waiting !== lane.running && !waiting.tries && !waiting.notice.reminded;
       lane.jobs.delete(notice.id);
@@ -90,6 +93,7 @@ export class Outbox {
     let waitMs: number | undefined;
     try {
       await channel[action]?.(notice, AbortSignal.timeout(TIMEOUT_MS));
+      if (action === 'send') this.onDelivered(notice.id);
     } catch (error) {
       const [asked, usual] = [error instanceof ChannelError ? error.retryAfterMs : 0, BACK_OFF_MS[tries]];
       waitMs = asked === undefined || usual === undefined ? undefined : Math.min(Math.max(asked, usual), 3_600_000);

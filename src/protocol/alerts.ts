@@ -18,6 +18,8 @@ export const Alert = z.object({
   sessionIds: z.array(z.string()),
   /** It went to no channel, because of quiet hours. */
   quiet: z.boolean().optional(),
+  /** Some channel has taken it. */
+  delivered: z.boolean().optional(),
   reminded: z.boolean().optional(),
   /** Set once it no longer needs the person: how it ended. */
   resolved: z.string().optional(),
@@ -29,7 +31,7 @@ export interface Delivery {
   at: number;
   channel: string;
   title: string;
-  action: 'send' | 'retract';
+  action: 'send' | 'update' | 'retract';
   result: 'sent' | 'retrying' | 'failed';
   error?: string;
 }

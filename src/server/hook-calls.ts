@@ -13,7 +13,6 @@ import { parseJson, validate } from '../protocol/validate.ts';
 const CallHeader = z.object({
   id: z.string().regex(/^[\w-]{8,64}$/),
   at: z.number(),
-  order: z.number(),
   pid: z.int().min(2).optional().catch(undefined),
   env: z.record(z.string(), z.string()),
 });

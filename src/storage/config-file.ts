@@ -23,11 +23,12 @@ export function readConfig(path: string): Config {
 /** The file holds only what was set, and is checked as a whole before it is replaced. */
 export function changeConfig(path: string, changes: Fields): Promise<void> {
   return withLock(path, () => {
-    const fields = Object.entries(changes).reduce(
-      (soFar, [key, value]) => withKey(soFar, keyPath(key), value),
-      readVersioned(path),
-    );
-    validate(Config, fields, 'That setting');
+    const before = readVersioned(path);
+    const fields = Object.entries(changes).reduce((soFar, [key, value]) => withKey(soFar, keyPath(key), value), before);
+    // A file that is already wrong can still be mended, one `unset` at a time, and takes the blame for anything else.
+    const wasWrong = !Config.safeParse(before).success;
+    if (!wasWrong) validate(Config, fields, 'That setting');
+    else if (Object.values(changes).some((value) => value !== undefined)) validate(Config, fields, path);
     writeVersioned(path, fields);
   });
 }

@@ -17,6 +17,8 @@ export interface HookFile {
 
 /** Kept for each file with hooks in it, so that they can be found and taken out again. */
 interface Receipt {
+  /** The file as the agent names it, which may be a link to `settings`. */
+  named: string;
   settings: string;
   /** The file before the hooks went in; undefined if there was none. */
   original: string | undefined;
@@ -25,12 +27,23 @@ interface Receipt {
 const receiptFolder = ({ agent, paths }: HookFile): string => join(paths.data, 'installed', agent);
 export const receiptPath = (file: HookFile): string => join(receiptFolder(file), `${guestName(file.settings)}.json`);
 
+function receiptsOf(file: HookFile): string[] {
+  const folder = receiptFolder(file);
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => join(folder, name));
+}
+
 function readReceipt(path: string): Receipt | undefined {
   const bytes = readIfThere(path);
   if (!bytes) return undefined;
   const value = parseJsonFile(path, bytes.toString());
   if (isObject(value) && value.version === 1 && typeof value.settings === 'string') {
-    return { settings: value.settings, original: typeof value.original === 'string' ? value.original : undefined };
+    return {
+      named: String(value.named),
+      settings: value.settings,
+      original: typeof value.original === 'string' ? value.original : undefined,
+    };
   }
   throw new FarhandError('file', `${path} is damaged or from a newer Farhand. Delete it and try again.`);
 }
@@ -42,7 +55,7 @@ export function installGuestHooks(file: HookFile, wanted: GuestHook[]): Promise<
     const original = known ? known.original : mapJson(content, (text) => mergeHooks(text, [], '{}'));
     const merged = mapJson(content, (text) => mergeHooks(text, wanted, jsonOf(original)));
     // The receipt is written first, so a crash cannot leave hooks that nothing knows of.
-    const receipt = { version: 1, settings: realTarget(file.settings), original };
+    const receipt = { version: 1, named: file.settings, settings: realTarget(file.settings), original };
     if (!known) writePrivate(receiptPath(file), JSON.stringify(receipt));
     return merged;
   });
@@ -69,12 +82,10 @@ async function clean(file: HookFile, receiptAt: string): Promise<boolean> {
  * A file that cannot be changed does not spare the rest; it is reported at the end, and remembered.
  */
 export async function uninstallGuestHooks(file: HookFile): Promise<boolean> {
-  const folder = receiptFolder(file);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
   const own = receiptPath(file);
   const problems: string[] = [];
   let changed = false;
-  for (const receiptAt of new Set([own, ...names.map((name) => join(folder, name))])) {
+  for (const receiptAt of new Set([own, ...receiptsOf(file)])) {
     try {
       const settings = receiptAt === own ? file.settings : readReceipt(receiptAt)?.settings;
       if (settings && (await clean({ ...file, settings }, receiptAt))) changed = true;
@@ -85,4 +96,9 @@ export async function uninstallGuestHooks(file: HookFile): Promise<boolean> {
   }
   if (problems.length > 0) throw new FarhandError('file', problems.join('\n'));
   return changed;
+}
+
+/** Every file of an agent's that has Farhand's hooks. */
+export function hookedFiles(file: HookFile): string[] {
+  return receiptsOf(file).flatMap((path) => readReceipt(path)?.named ?? []);
 }

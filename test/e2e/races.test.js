@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { realClaude } from '../support/real-claude.js';
-import { started } from '../support/sandbox.js';
+import { sandbox, started } from '../support/sandbox.js';
 import { bash, say, use } from '../support/scripted-model.js';
 
 const PROMPT = 'Do you want to proceed';
@@ -102,4 +102,48 @@ test('with the daemon stopped, the terminal shows no trace of Farhand', async ()
   await claude.shows('All finished');
   expect(claude.tmux('capture-pane', '-p', '-S', '-500')).not.toMatch(/hook|farhand|error/i);
   expect(JSON.parse(await box.farhand('status', '--json')).running).toBe(false);
+});
+
+test('a foreground sub-agent’s prompt is on the desk too, and Yes there clears its card', async () => {
+  const box = await started();
+  const phone = await box.pair();
+  const claude = await realClaude(
+    box,
+    [[use('Agent', { description: 'Job', prompt: 'FRONT job', subagent_type: 'general-purpose' })]],
+    {
+      threads: { FRONT: [[bash(waitFor('go-on'))]] },
+      env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' },
+    },
+  );
+  await claude.type('go');
+  const card = await phone.card();
+  expect(card).toMatchObject({ subagent: 'general-purpose', hidden: false });
+  await claude.answer(PROMPT, 'Enter');
+  expect(await phone.outcome(card)).toMatchObject({ result: 'desk' });
+  expect(box.has('finished')).toBe(false);
+  box.write('go-on', '');
+  await phone.session('done');
+});
+
+test('a dialog that fires no request still needs the terminal after a restart, in any Claude Code folder', async () => {
+  const box = await sandbox();
+  box.env.CLAUDE_CONFIG_DIR = `${box.home}/work`;
+  await box.farhand('start');
+  const phone = await box.pair();
+  const claude = await realClaude(box, [[bash('node -e 1')]], { mode: 'auto' });
+  await claude.type('go');
+  const { id, summary } = await phone.card(({ kind }) => kind === 'terminal');
+  await box.crash();
+  delete box.env.CLAUDE_CONFIG_DIR;
+  await box.farhand('start');
+  expect(await phone.card()).toMatchObject({ id, summary });
+});
+
+test('a frozen daemon does not spoil the agent’s exit', async () => {
+  const box = await started();
+  const claude = await realClaude(box, [], { wrap: ['sh', '-c', '"$@"; echo Exited; read _', 'sh'] });
+  process.kill(box.pid(), 'SIGSTOP');
+  await claude.type('/exit');
+  await claude.shows('Exited');
+  expect(claude.screen()).not.toMatch(/hook/i);
 });

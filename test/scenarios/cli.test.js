@@ -70,6 +70,11 @@ test('config works with and without the daemon, and refuses what it cannot use',
   session.ask('Bash', { command: 'make' });
   await phone.card();
 
+  writeFileSync(box.configPath, '{"alerts": {"dealy": 3}, "prot": 1}');
+  expect((await box.cli('config', 'set', 'away', 'on')).stderr).toMatch(/config.json.*dealy/);
+  for (const key of ['prot', 'alerts.dealy']) await box.farhand('config', 'unset', key);
+  await box.farhand('config', 'set', 'away', 'on');
+
   writeFileSync(box.configPath, '{"port": }');
   expect((await box.cli('config', 'set', 'away', 'true')).stderr).toContain('line 1, column 10');
   expect(readFileSync(box.configPath, 'utf8')).toBe('{"port": }');
@@ -80,6 +85,8 @@ test('moving to another port keeps an open request', async () => {
   const box = await started();
   const hook = playedSession(box).ask('Bash', { command: 'make' });
   const { id } = await (await box.pair()).card();
+  const taken = await serve(() => {});
+  expect((await box.cli('start', '--port', String(taken.port))).stderr).toContain(`still running on port ${box.port}`);
   const port = await freePort();
   expect(await box.farhand('start', '--port', String(port))).toContain('has restarted');
   box.url = `http://127.0.0.1:${port}`;

@@ -157,3 +157,17 @@ test('secrets reach the card, but not the log or the record', async () => {
   const kept = JSON.stringify(box.audit()) + (await box.farhand('logs'));
   for (const secret of [key, phone.token]) expect(kept).not.toContain(secret);
 });
+
+test('whichever of two identical prompts the desk answered, the remaining card reaches the other', async () => {
+  const { phone, session } = await story();
+  const input = { command: 'make' };
+  const hooks = [session.ask('Bash', input), session.ask('Bash', input)];
+  await expect.poll(phone.requests).toHaveLength(2);
+  await session.tell('PostToolUse', { tool_name: 'Bash', tool_input: input, tool_use_id: 't1' });
+  expect(await phone.requests()).toHaveLength(1);
+  await phone.decide(await phone.card(), { action: 'allow' });
+  expect(await Promise.all(hooks.map(({ decision }) => decision()))).toEqual([
+    { behavior: 'allow' },
+    { behavior: 'allow' },
+  ]);
+});

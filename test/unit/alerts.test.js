@@ -11,13 +11,14 @@ const command = (text) => ({ summary: text.slice(0, 50), parts: [{ type: 'comman
 
 function story(alerts = {}, lists = {}) {
   const world = memoryCore({ alerts }, lists);
-  const [sent, retracted] = [[], []];
+  const [sent, updated, retracted] = [[], [], []];
   world.core.alerts.baseUrl = () => 'http://phone.test';
   world.core.outbox.use('test', {
     send: async (notice) => void sent.push(notice),
+    update: async (notice) => void updated.push(notice),
     retract: async (notice) => void retracted.push(notice),
   });
-  return { ...world, sent, retracted };
+  return { ...world, sent, updated, retracted };
 }
 
 test('a prompt answered at the desk sends nothing; another is sent, reminded of once, and withdrawn', async () => {
@@ -38,8 +39,8 @@ test('a prompt answered at the desk sends nothing; another is sent, reminded of 
   expect(retracted).toMatchObject([{ id: sent[0].id, resolved: 'Answered at the desk', badge: 0 }]);
 });
 
-test('a burst is one alert, withdrawn when the last of it ends', async () => {
-  const { core, ask, sent, retracted } = story();
+test('a burst is one alert, updated as it shrinks and withdrawn when the last of it ends', async () => {
+  const { core, ask, sent, updated, retracted } = story();
   for (const id of ['a', 'b', 'c']) {
     ask(id);
     await pass(0.4);
@@ -49,7 +50,9 @@ test('a burst is one alert, withdrawn when the last of it ends', async () => {
   for (const id of ['a', 'b', 'c']) {
     expect(retracted).toEqual([]);
     core.requests.end(id, 'desk');
+    await pass(0);
   }
+  expect(updated.map(({ title }) => title)).toEqual(['2 requests need you', 'shop: Allow Bash?']);
   expect(retracted).toHaveLength(1);
 });
 
@@ -134,6 +137,19 @@ test('after a restart a request is not announced again, and one that is gone is 
   await pass(30);
   expect(after.sent).toEqual([]);
   expect(after.retracted).toMatchObject([{ id: before.sent[1].id }]);
+});
+
+test('an alert that no channel had taken is sent after a restart', async () => {
+  const lists = {};
+  const before = story({}, lists);
+  before.core.outbox.use('test', { send: () => Promise.reject(new Error('Down')) });
+  before.ask('a');
+  await pass(6);
+  vi.clearAllTimers();
+  const after = story({}, lists);
+  after.ask('a');
+  await pass(1);
+  expect(after.sent).toMatchObject([{ requestIds: ['a'] }]);
 });
 
 test('a failing channel is retried at its own pace, delays no other, and shows in the delivery log', async () => {

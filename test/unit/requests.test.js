@@ -67,7 +67,7 @@ test('of identical prompts, each call that moves on closes exactly one', () => {
     fc.property(fc.array(fc.constantFrom('phone', 'desk'), { minLength: 1, maxLength: 6 }), (answers) => {
       const ledger = new CallLedger();
       const open = new Set(answers.map((_, order) => `p${order}`));
-      for (const [order, id] of [...open].entries()) ledger.asked({ id, key: 'same', at: 1, order });
+      for (const id of open) ledger.asked({ id, key: 'same', at: 1 });
       for (const [call, where] of answers.entries()) {
         const tapped = where === 'phone' && [...open].at(-1);
         if (open.delete(tapped)) ledger.closed(tapped);

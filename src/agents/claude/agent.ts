@@ -24,9 +24,9 @@ export class ClaudeAgent implements Agent {
   readonly #registries = new Map<string, Registry>();
   readonly #complaints = new Set<string>();
 
-  constructor(core: Core, home: string, setFlags: SetFlags) {
+  constructor(core: Core, homes: string[], setFlags: SetFlags) {
     this.#core = core;
-    this.#watchHome(home);
+    for (const home of homes) this.#watchHome(home);
     let polls = 0;
     let flagsDue = false;
     const raiseFlags = (): void => {

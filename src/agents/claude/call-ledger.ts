@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 
 const KEPT = 200;
@@ -15,14 +16,13 @@ export function callKey(agentId: string | undefined, tool: string, input: unknow
   const file = builtIn ? text(FILE_FIELDS) : undefined;
   const named = file ? resolve(cwd, file) : builtIn ? text(NAMING_FIELDS) : undefined;
   const what = NAMED_BY_TOOL.has(tool) ? '' : (named ?? JSON.stringify(Object.entries(fields).sort()));
-  return `${agentId ?? ''} ${tool} ${what.length} ${what.slice(0, 2000)}`;
+  return `${agentId ?? ''} ${tool} ${createHash('sha256').update(what).digest('base64')}`;
 }
 
 interface Prompt {
   id: string;
   key: string;
   at: number;
-  order: number;
   open: boolean;
 }
 
@@ -39,7 +39,7 @@ export class CallLedger {
   asked(prompt: Omit<Prompt, 'open'>): boolean {
     const sign = this.#unpaired.find(({ key, at }) => key === prompt.key && at > prompt.at);
     if (sign) this.#unpaired = this.#unpaired.filter((other) => other !== sign);
-    else this.#prompts = [...this.#prompts, { ...prompt, open: true }].sort((a, b) => a.order - b.order);
+    else this.#prompts = [...this.#prompts, { ...prompt, open: true }];
     return !sign;
   }
 

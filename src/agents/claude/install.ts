@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { FarhandError } from '../../protocol/errors.ts';
 import { readGuestJson } from '../../system/guest-file.ts';
-import { installGuestHooks, uninstallGuestHooks } from '../../system/guest-hooks.ts';
+import { hookedFiles, installGuestHooks, uninstallGuestHooks } from '../../system/guest-hooks.ts';
 import { type GuestHook, hookCommand, isSameHook, ownHooks } from '../../system/hook-merge.ts';
 import type { Paths } from '../../system/paths.ts';
 import { compareVersions } from './find.ts';
@@ -106,4 +106,15 @@ export function hookHealth(target: HookTarget): HookHealth {
     if (error instanceof FarhandError) return 'unreadable';
     throw error;
   }
+}
+
+/** The folder in use, and any other that Farhand has put its hooks in. */
+export function claudeHomes(paths: Paths): string[] {
+  const own = claudeHome();
+  return [
+    ...new Set([
+      own,
+      ...hookedFiles({ agent: 'claude', settings: settingsIn(own), paths }).map((file) => dirname(file)),
+    ]),
+  ];
 }

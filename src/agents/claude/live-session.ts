@@ -12,7 +12,7 @@ import { OpenPrompts } from './open-prompts.ts';
 import { isHeadless, isHumanPrompt, type Payload } from './payload.ts';
 import type { RegistryEntry } from './registry.ts';
 import { SessionSteering } from './session-steering.ts';
-import { SessionWork } from './session-work.ts';
+import { isInForeground, SessionWork } from './session-work.ts';
 import { type Signals, statusOf } from './status.ts';
 import { type Entry, readEntry, timeOf } from './transcript-line.ts';
 import { subagentTranscript } from './transcript-path.ts';
@@ -38,6 +38,7 @@ export class LiveSession {
   /** By sub-agent id. */
   readonly #tails = new Map<string, Tail>();
   #registry?: RegistryEntry;
+  #announced?: { at: number; message: string };
   #activeAt: number;
 
   constructor(core: Core, base: Pick<Session, 'id' | 'cwd' | 'startedAt'>, readRegistry: (pid: number) => void) {
@@ -54,6 +55,7 @@ export class LiveSession {
     this.prompts = new OpenPrompts(core, {
       session: () => core.sessions.get(base.id) ?? this.#report(),
       refresh: () => this.refresh(),
+      isInForeground: (agentId) => this.transcript !== undefined && isInForeground(this.transcript, agentId),
       isAlive: () => this.pid === undefined || isAlive(this.pid),
     });
   }
@@ -125,8 +127,10 @@ export class LiveSession {
     this.#registry = entry;
     const { status, statusUpdatedAt: at = entry.startedAt, waitingFor } = entry;
     if (status) {
-      // The user opening a menu is no prompt.
-      const waiting = status === 'waiting' && waitingFor !== 'dialog open';
+      // The user opening a menu is no prompt, but some prompts look like one until a hook announces them.
+      const menu = waitingFor === 'dialog open';
+      this.#announced = status === 'waiting' && menu ? this.prompts.announcedSince(at) : undefined;
+      const waiting = status === 'waiting' && (!menu || this.#announced !== undefined);
       const phase = waiting ? 'waiting' : status === 'busy' ? 'busy' : 'idle';
       if (phase !== 'idle' && (this.#signals.phase ?? 'idle') === 'idle') this.#signals.turnAt = at;
       this.#signals.phase = phase;
@@ -162,7 +166,8 @@ export class LiveSession {
   #applyRegistry(): void {
     const { status, statusUpdatedAt: at } = this.#registry ?? {};
     if (at === undefined) return;
-    if (this.#signals.phase === 'waiting') this.prompts.dialogShown(at);
+    if (this.#signals.phase === 'waiting')
+      this.prompts.dialogShown(this.#announced?.at ?? at, this.#announced?.message);
     else if (status !== 'waiting') this.prompts.dialogGone(at, true);
   }
 
@@ -189,7 +194,7 @@ export class LiveSession {
       case 'Notification':
         if (!DIALOG_NOTIFICATIONS.has(payload.notification_type ?? '')) break;
         if (this.#signals.phase === 'waiting' || (this.#registry?.statusUpdatedAt ?? 0) < at) {
-          this.prompts.dialogShown(at, brief(payload.message));
+          this.prompts.announce(at, brief(payload.message) ?? 'Claude Code needs you.');
         }
         break;
       case 'MessageDisplay':

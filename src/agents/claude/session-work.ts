@@ -9,7 +9,12 @@ import { toolSummary } from './tool-summary.ts';
 import type { Entry } from './transcript-line.ts';
 import { subagentTranscript } from './transcript-path.ts';
 
-const Meta = z.object({ agentType: z.string(), description: z.string().optional(), finished: z.boolean().optional() });
+const Meta = z.object({
+  agentType: z.string(),
+  description: z.string().optional(),
+  requestShape: z.string().optional(),
+  finished: z.boolean().optional(),
+});
 const KEPT_SUBAGENTS = 30;
 const LONGEST_DRAFT = 50_000;
 
@@ -21,6 +26,11 @@ function readMeta(transcript: string, id: string): z.infer<typeof Meta> | undefi
   } catch {
     return undefined;
   }
+}
+
+/** A foreground sub-agent's prompts are on screen while their hooks are held. */
+export function isInForeground(transcript: string, id: string): boolean {
+  return readMeta(transcript, id)?.requestShape === 'foreground';
 }
 
 /** Keeps one session's sub-agents, to-do list and unfinished reply on the work board. */
