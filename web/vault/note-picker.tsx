@@ -1,0 +1,42 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Note, VaultStatus } from '../../src/protocol/vault.ts';
+import { api } from '../connection/api.ts';
+import { useReply } from '../connection/use-reply.ts';
+import { Button } from '../ui/button.tsx';
+import { Sheet } from '../ui/sheet.tsx';
+import { folderOf, noteApi, VAULT } from './addresses.ts';
+import { NoteBrowser } from './browser.tsx';
+import { Problem } from './editor.tsx';
+
+interface Props {
+  /** Gets the note's whole path on the machine, and may return why it will not do. */
+  onPick(file: string): Promise<string | undefined>;
+  onClose(): void;
+}
+
+export default function NotePicker({ onPick, onClose }: Props): VNode {
+  const [folder, setFolder] = useState('');
+  const [problem, setProblem] = useState<string>();
+  const unconnected = useReply<VaultStatus>('vault').body?.folder === '';
+  async function pick(path: string): Promise<void> {
+    const reply = await api<{ note: Note }>('GET', noteApi(path));
+    setProblem(reply.ok ? await onPick(reply.body.note.file) : reply.message);
+  }
+  return (
+    <Sheet title="Attach a note" onClose={onClose}>
+      <Problem text={problem} />
+      {unconnected ? (
+        <a class="button primary" href={`#${VAULT}`}>
+          Connect a vault first
+        </a>
+      ) : (
+        <NoteBrowser folder={folder} onFolder={setFolder} onNote={pick} />
+      )}
+      <div class="pair">
+        {folder && <Button onClick={() => setFolder(folderOf(folder))}>Up</Button>}
+        <Button onClick={onClose}>Close</Button>
+      </div>
+    </Sheet>
+  );
+}
