@@ -1,4 +1,4 @@
-import { isCommand, type Message } from '../protocol/messages.ts';
+import type { Message } from '../protocol/messages.ts';
 import type { Steering } from '../protocol/sessions.ts';
 import type { HookLine } from './agent.ts';
 import type { Core } from './core.ts';
@@ -11,6 +11,10 @@ export interface Recipient {
   dialect: Dialect;
   /** Catches up with the agent, so that the session's status is current. */
   refresh(): void;
+  /** Whether its turn is over and only background work is left. */
+  inBackground?(): boolean;
+  /** Its screen shows that it was interrupted, which it may not report itself. */
+  interrupted?(): void;
   /** Asks the agent's process to exit. */
   end(): void;
 }
@@ -29,13 +33,18 @@ export class Courier {
   lastPrompt = '';
   readonly #core: Core;
   readonly #to: Recipient;
+  readonly #onLeaving: () => void;
+  /** A message that was on its way when an earlier daemon died, and may be standing in the prompt. */
+  #stranded?: Message;
   #turnEnd?: { line: HookLine; at: number };
   #typing = false;
   #closed = false;
 
-  constructor(core: Core, to: Recipient) {
+  constructor(core: Core, to: Recipient, onLeaving: () => void) {
+    this.#onLeaving = onLeaving;
     this.#core = core;
     this.#to = to;
+    [this.#stranded] = core.messages.of(to.id, 'sending');
   }
 
   /** `working` says whether a turn is running, whose end could take a message. */
@@ -75,7 +84,7 @@ export class Courier {
   review(): void {
     if (this.#turnEnd) this.#relay(this.#turnEnd);
     const { typist } = this;
-    if (!typist || this.#typing || !this.#queued().length) return;
+    if (!typist || this.#typing || !(this.#stranded || this.#queued().length)) return;
     this.#typing = true;
     this.#typeNext(typist)
       .catch(async (error) => {
@@ -102,7 +111,7 @@ export class Courier {
   /** All that is queued goes together, since an agent lets a hook continue only so many turns in a row. */
   #relay({ line, at }: { line: HookLine; at: number }): void {
     const { presence, store } = this.#core;
-    const queued = this.#queued().filter(({ text }) => !isCommand(text));
+    const queued = this.#queued();
     if (!queued.length) {
       if (!store.state.away || presence.deskUsedAt > at) this.release();
       return;
@@ -122,7 +131,14 @@ export class Courier {
   }
 
   #leaves(id: string): void {
-    this.#core.messages.change(id, { status: 'sending', sentAt: Date.now(), note: undefined, behindDraft: undefined });
+    this.#onLeaving();
+    this.#core.messages.change(id, {
+      status: 'sending',
+      sentAt: Date.now(),
+      note: undefined,
+      behindDraft: undefined,
+      behindMenu: undefined,
+    });
     this.#core.messages.expectConfirmation(id);
   }
 
@@ -134,6 +150,9 @@ export class Courier {
   async #typeNext(typist: Typist): Promise<void> {
     const { messages, store, presence } = this.#core;
     const { id: sessionId } = this.#to;
+    const stranded = messages.get(this.#stranded?.id);
+    this.#stranded = undefined;
+    if (stranded?.status === 'sending' && (await typist.comesToShow(stranded.text, 1))) await typist.press(ENTER);
     if (messages.of(sessionId, 'sending').length) return;
     const asking = store.state.requests.some((request) => request.sessionId === sessionId && !request.hidden);
     const prompt = asking
@@ -144,7 +163,9 @@ export class Courier {
     if (prompt.state !== 'empty') {
       const note = prompt.state === 'draft' ? 'There is a half-typed draft at the desk.' : prompt.why;
       const behindDraft = prompt.state === 'draft' && this.#to.dialect.keys.setDraftAside !== undefined;
-      messages.change(message.id, { note, behindDraft: behindDraft || undefined });
+      const behindMenu =
+        prompt.state === 'other' && 'menu' in prompt && this.#core.sessions.get(sessionId)?.status !== 'waiting';
+      messages.change(message.id, { note, behindDraft: behindDraft || undefined, behindMenu: behindMenu || undefined });
       return pause(200);
     }
 

@@ -1,17 +1,20 @@
 import { FarhandError } from '../protocol/errors.ts';
 import { isCommand, type Message, type NewMessage } from '../protocol/messages.ts';
+import type { Decision, Request } from '../protocol/requests.ts';
 import type { Status } from '../protocol/sessions.ts';
 import type { HookLine } from './agent.ts';
 import type { Core } from './core.ts';
 import { Courier, type Recipient } from './courier.ts';
 import type { Kept } from './helms.ts';
+import { interrupt } from './interrupt.ts';
 import type { Pane, Whereabouts } from './pane.ts';
 import type { Actor } from './ports.ts';
-import { Typist } from './typing.ts';
+import { pause, Typist } from './typing.ts';
 
+const END_YOUR_TURN = 'Do nothing more, and end your turn now.';
 const AT_WORK = new Set<Status | undefined>(['working', 'waiting', 'stalled']);
-/** Two presses of the interrupt key in quick succession mean something else to an agent. */
-const INTERRUPT_GAP_MS = 1500;
+/** A session looks idle for a moment between background work and the turn that it wakes. */
+const SETTLED_MS = 1000;
 
 /** Steers one running session: its messages, and stopping, pausing and stepping it. Its adapter feeds it the hooks. */
 export class Helm {
@@ -24,8 +27,9 @@ export class Helm {
   readonly #held = new Map<HookLine, string>();
   #kept: Kept;
   #stopping?: { by: string; at: number };
-  #interruptedAt = 0;
+  #interrupting?: Promise<void>;
   #located = '';
+  #pid?: number;
   /** What a hook last said. A guess must not displace it while it is being checked. */
   #told?: Pick<Kept, 'pid' | 'whereabouts'>;
 
@@ -34,7 +38,7 @@ export class Helm {
     this.#to = to;
     this.#kept = kept;
     this.#keep = keep;
-    this.courier = new Courier(core, to);
+    this.courier = new Courier(core, to, () => (this.#stopping = undefined));
   }
 
   /** The hooks that this session needs just now. */
@@ -49,6 +53,7 @@ export class Helm {
 
   /** Finds the agent's terminal. `guess` stands in until a hook has said where it is, now or before a restart. */
   locate(pid: number, told: Whereabouts | undefined, guess: Whereabouts = {}): void {
+    if (pid !== this.#pid) this.#takeOver(pid);
     if (told) this.#told = { pid, whereabouts: told };
     const whereabouts = [this.#told, this.#kept].find((known) => known?.pid === pid)?.whereabouts ?? guess;
     const place = JSON.stringify([pid, whereabouts]);
@@ -68,10 +73,17 @@ export class Helm {
       .catch((error) => this.#core.log.error('A session’s terminal was not found', error));
   }
 
+  check(text: string): void {
+    if (!isCommand(text.trim()) || this.courier.typist) return;
+    const fix = 'If this is not one, start it with another word.';
+    throw new FarhandError(
+      'conflict',
+      `Slash commands need a session that runs in tmux, or under \`farhand run\`. ${fix}`,
+    );
+  }
+
   send(draft: NewMessage, by: Actor): Message {
-    if (isCommand(draft.text.trim()) && !this.courier.typist) {
-      throw new FarhandError('conflict', 'Slash commands need a session that runs in tmux, or under `farhand run`.');
-    }
+    this.check(draft.text);
     const { id } = this.#core.messages.add(this.#to.id, draft, by);
     this.review();
     return this.#core.messages.get(id) as Message;
@@ -84,10 +96,19 @@ export class Helm {
     if (key && (await typist?.look())?.state === 'draft') await typist?.press(key);
   }
 
+  async closeMenu(): Promise<void> {
+    const prompt = await this.courier.typist?.look();
+    this.#to.refresh();
+    // The same key would refuse a prompt, or stop a turn.
+    if (prompt?.state !== 'other' || !prompt.menu || this.#isAtWork()) return;
+    this.#core.presence.remoteInputAt = Date.now();
+    await this.courier.typist?.press(this.#to.dialect.keys.interrupt);
+  }
+
   /** A pause with a `reason` is Farhand's own, and outlasts a prompt typed at the desk. */
   set(changes: Pick<Kept, 'paused' | 'step' | 'reason'>): void {
     if (changes.step && !this.#to.dialect.askFirst) throw new FarhandError('conflict', 'This agent has no step mode.');
-    this.#remember({ ...(changes.paused !== undefined && { reason: undefined }), ...changes });
+    this.#remember({ process: this.#pid, ...(changes.paused !== undefined && { reason: undefined }), ...changes });
     if (!this.#kept.paused) this.#letGo();
     this.review();
   }
@@ -97,25 +118,29 @@ export class Helm {
     const { store, requests, presence } = this.#core;
     this.#to.refresh();
     if (!this.#isAtWork()) throw new FarhandError('conflict', 'This session is not working on anything.');
-    this.#stopping = { by: by.name, at: Date.now() };
-    const held = this.#held.size > 0;
+    this.#stopping ??= { by: by.name, at: Date.now() };
     this.#letGo();
     this.review();
     const open = store.state.requests.filter(
-      ({ sessionId, capabilities }) => sessionId === this.#to.id && capabilities.includes('interrupt'),
+      ({ sessionId, capabilities }) => sessionId === this.#to.id && capabilities.includes('note'),
     );
-    await Promise.all(open.map(({ id }) => requests.decide(id, { action: 'deny', interrupt: true }, by)));
+    const deny = ({ capabilities }: Request): Decision =>
+      capabilities.includes('interrupt') && !this.courier.wantsTurnEnd
+        ? { action: 'deny', interrupt: true }
+        : { action: 'deny', note: END_YOUR_TURN };
+    const answered = await Promise.all(open.map((request) => requests.decide(request.id, deny(request), by)));
     const { typist } = this.courier;
-    if (!typist || held || open.some(({ hidden }) => !hidden) || Date.now() - this.#interruptedAt < INTERRUPT_GAP_MS)
-      return;
-    this.#interruptedAt = Date.now();
-    const hadDraft = (await typist.look()).state === 'draft';
-    presence.remoteInputAt = Date.now();
-    await typist.press(this.#to.dialect.keys.interrupt);
-    const { lastPrompt } = this.courier;
-    // A turn that is stopped before any reply has its prompt put back, where it would block the next message.
-    if (!hadDraft && lastPrompt && (await typist.comesToShow(lastPrompt, 600)))
-      await typist.press(this.#to.dialect.keys.clearDraft);
+    if (!typist) return;
+    if (answered.length) await pause(300);
+    const since = this.#stopping;
+    const turnRuns = (): boolean => {
+      this.#to.refresh();
+      return this.#stopping?.at === since?.at && this.#isAtWork() && !this.#to.inBackground?.();
+    };
+    this.#interrupting ??= interrupt(this.#to, this.courier, typist, presence, turnRuns).finally(
+      () => (this.#interrupting = undefined),
+    );
+    await this.#interrupting;
   }
 
   /** The agent is about to change something. Returns whether the line was taken. */
@@ -133,7 +158,6 @@ export class Helm {
     const atDesk = !this.courier.heard(text, at) && !this.#core.presence.wasRemote(at);
     this.courier.lastPrompt = text;
     if (this.#stopping && this.#stopping.at < at) this.#stopping = undefined;
-    if (this.#interruptedAt < at) this.#interruptedAt = 0;
     // The desk sees nothing of a pause, and must not be left waiting for one.
     if (atDesk && this.#kept.paused && !this.#kept.reason) this.set({ paused: false });
     if (atDesk) this.courier.release();
@@ -141,7 +165,8 @@ export class Helm {
   }
 
   review(): void {
-    if (!this.#isAtWork()) this.#stopping = undefined;
+    const idleMs = this.#isAtWork() ? 0 : Date.now() - (this.#core.sessions.get(this.#to.id)?.statusAt ?? 0);
+    if (idleMs > SETTLED_MS) this.#stopping = undefined;
     this.courier.review();
     const { paused, step, reason } = this.#kept;
     const [heldAction] = this.#held.values();
@@ -151,7 +176,7 @@ export class Helm {
       pauseReason: reason,
       heldAction,
       step: step || undefined,
-      stopping: this.#stopping && true,
+      stopping: (this.#stopping && this.#isAtWork()) || undefined,
     });
   }
 
@@ -165,14 +190,27 @@ export class Helm {
     this.#core.sessions.steer(this.#to.id, {});
   }
 
+  /** Pause and step mode belong to the process: they last through /clear, and not into a later resume. */
+  #takeOver(pid: number): void {
+    this.#pid = pid;
+    const { paused, step, reason } = this.#core.helms.switchesOf(pid, this.#to.id);
+    if (paused || step || this.#kept.process) this.#remember({ process: pid, paused, step, reason });
+  }
+
   #isAtWork(): boolean {
     return AT_WORK.has(this.#core.sessions.get(this.#to.id)?.status);
+  }
+
+  /** A turn that is cut off fires no hook at its end, which is the only way in for a message outside a terminal. */
+  #refusal(reason: string): object {
+    const { refuse, refuseAndStop } = this.#to.dialect;
+    return refuse && this.courier.wantsTurnEnd ? refuse(`${reason} ${END_YOUR_TURN}`) : refuseAndStop(reason);
   }
 
   #letGo(): void {
     const { dialect } = this.#to;
     const output = this.#stopping
-      ? dialect.refuseAndStop(`Stopped from ${this.#stopping.by}.`)
+      ? this.#refusal(`Stopped from ${this.#stopping.by}.`)
       : this.#kept.step && dialect.askFirst;
     for (const line of this.#held.keys()) {
       if (output) line.answer(output);

@@ -14,12 +14,16 @@ const Kept = z.object({
   id: z.string(),
   pid: z.number().optional(),
   whereabouts: z.object({ TMUX: text, TMUX_PANE: text, FARHAND_TERMINAL: text }).optional(),
+  /** The process that was paused or set to step. */
+  process: z.number().optional(),
   paused: flag,
   reason: text,
   step: flag,
 });
 export type Kept = z.infer<typeof Kept>;
 
+/** The time that a cleared session's successor has to take over its switches. */
+const SUCCESSION_MS = 5000;
 const MOST_KEPT = 500;
 
 /** The helm of each running session. */
@@ -44,8 +48,14 @@ export class Helms {
   close(id: string): void {
     this.#open.get(id)?.close();
     this.#open.delete(id);
-    // Only a pause or step mode matters to a later resume, which starts afresh.
-    if (this.#kept.some((kept) => kept.id === id && (kept.paused || kept.step))) this.#save(id, []);
+    const lapse = (): void => void (this.#open.has(id) || this.#save(id, []));
+    if (this.#kept.some((kept) => kept.id === id && kept.process)) setTimeout(lapse, SUCCESSION_MS).unref();
+  }
+
+  /** The switches that a process was left with. A pause of Farhand's own concerns one session only. */
+  switchesOf(pid: number, id: string): Pick<Kept, 'paused' | 'step' | 'reason'> {
+    const last = this.#kept.findLast((kept) => kept.process === pid);
+    return last?.reason && last.id !== id ? { step: last.step } : (last ?? {});
   }
 
   find(id: string): Helm | undefined {

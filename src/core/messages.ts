@@ -111,7 +111,7 @@ export class Messages {
   /** Records how a message ended. That is true whether or not the disk takes it. */
   settle(id: string, { status, note }: { status: 'delivered' | 'failed'; note?: string }): void {
     this.#messages = this.#messages.map((old) =>
-      old.id === id ? { ...old, status, note, behindDraft: undefined } : old,
+      old.id === id ? { ...old, status, note, behindDraft: undefined, behindMenu: undefined } : old,
     );
     const message = this.get(id);
     if (message) this.#store.emit({ type: 'message.changed', message: preview(message) });

@@ -22,7 +22,8 @@ export interface Whereabouts {
 }
 
 /** What an agent's screen says of its prompt. With `other`, typed text would go somewhere else, such as a dialog. */
-export type PromptLine = { state: 'empty' } | { state: 'draft'; text: string } | { state: 'other'; why: string };
+export type PromptLine =
+  { state: 'empty' } | { state: 'draft'; text: string } | { state: 'other'; why: string; menu?: boolean };
 
 /** What differs from one kind of agent to the next when it is steered. */
 export interface Dialect {
@@ -32,8 +33,9 @@ export interface Dialect {
   /** Whether a draft is the given text, allowing for how the prompt wraps and abbreviates. */
   shows(draft: string, text: string): boolean;
   keys: { interrupt: string; clearDraft: string; setDraftAside?: string };
-  /** Hook outputs: go on after a turn's end with this text, ask before a tool call, and refuse it and stop. */
+  /** Hook outputs: go on after a turn's end with this text, ask before a tool call, refuse it, and refuse it and stop. */
   continueWith(text: string): object;
   askFirst?: object;
+  refuse?(reason: string): object;
   refuseAndStop(reason: string): object;
 }

@@ -34,6 +34,8 @@ export const Message = z.object({
   note: z.string().optional(),
   /** It waits for a draft at the desk, which the agent can set aside on request. */
   behindDraft: z.boolean().optional(),
+  /** It waits for a menu in the terminal, which can be closed on request. */
+  behindMenu: z.boolean().optional(),
 });
 export type Message = z.infer<typeof Message>;
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { OLDEST_CLAUDE } from '../support/programs.js';
 import { deskTerminal, prepareClaude, realClaude } from '../support/real-claude.js';
 import { started } from '../support/sandbox.js';
-import { bash, gate, say, scriptedModel } from '../support/scripted-model.js';
+import { bash, fail, gate, say, scriptedModel } from '../support/scripted-model.js';
 
 /** Hides tmux from Claude Code, which then runs as in any plain terminal. */
 const PLAIN = { wrap: ['env', '-u', 'TMUX', '-u', 'TMUX_PANE'] };
@@ -22,6 +22,7 @@ test.each([undefined, OLDEST_CLAUDE])(
       ['a\x1b[201~\r!touch escaped\x03', 'a[201~\n!touch escaped'],
       ['!touch shell', '!touch shell'],
       ['ends in \\', 'ends in \\'],
+      ['set it to :on', 'set it to :on'],
       [many, many],
       ['y'.repeat(100_000), 'y'.repeat(100_000)],
     ];
@@ -145,4 +146,19 @@ test('with Away on, a finished turn listens for a reply until the desk is used',
   await phone.session(listening);
   await phone.call('PUT', '/api/away', { away: false });
   await phone.session(({ route, status }) => route === 'none' && status === 'done');
+});
+
+test('a menu, a mistyped command and a placeholder without colours block nothing for good', async () => {
+  const box = await started();
+  const phone = await box.pair('control');
+  const claude = await realClaude(box, [fail(529)], { env: { NO_COLOR: '1' } });
+  const session = await phone.session(({ route }) => route === 'typed');
+  await phone.send(session, 'overload');
+  await phone.session('failed');
+  expect((await (await phone.send(session, '/nosuchcommand')).comesTo('failed')).note).toContain('Unknown command');
+  await phone.send(session, '/model');
+  const behind = await phone.send(session, 'after the menu');
+  await behind.comesTo(({ behindMenu }) => behindMenu);
+  await phone.call('PATCH', behind.path, { closeMenu: true });
+  await expect.poll(() => claude.model.heard('after the menu')).toBe(true);
 });

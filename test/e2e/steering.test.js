@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { realClaude } from '../support/real-claude.js';
 import { started } from '../support/sandbox.js';
-import { bash, gate, use } from '../support/scripted-model.js';
+import { bash, gate, say, use } from '../support/scripted-model.js';
 
 const PLAIN = ['env', '-u', 'TMUX', '-u', 'TMUX_PANE'];
 const steer = (phone, { id }, changes) => phone.call('PATCH', `/api/sessions/${id}/steering`, changes);
@@ -74,4 +74,57 @@ test('in tmux Stop interrupts at once, and the next message goes through', async
   await phone.session('idle');
   await claude.shows('Interrupted');
   expect(claude.model.calls).toHaveLength(2);
+});
+
+test('Stop gets through vim mode, and holds against background work that wakes the agent', async () => {
+  const box = await started();
+  const phone = await box.pair('control');
+  const background = use('Bash', { command: 'until [ -e go-on ]; do sleep 0.05; done', run_in_background: true });
+  const turns = [
+    [bash('touch began; until false; do sleep 1; done')],
+    [background],
+    [say('Started')],
+    [bash('touch after')],
+  ];
+  const claude = await realClaude(box, turns, { args: ['--allowedTools', 'Bash'], state: { editorMode: 'vim' } });
+  const session = await phone.session(({ route }) => route === 'typed');
+  const stop = () => phone.post(`/api/sessions/${session.id}/stop`);
+  await phone.send(session, 'loop');
+  await expect.poll(() => box.has('began')).toBe(true);
+  await stop();
+  await phone.session('idle');
+
+  await phone.send(session, 'serve');
+  await phone.session(({ statusText }) => statusText === 'Started');
+  await stop();
+  box.write('go-on', '');
+  await expect.poll(() => claude.model.turns).toEqual([]);
+  await claude.shows('Stopped from Test phone');
+  expect(box.has('after')).toBe(false);
+});
+
+test('outside tmux with Away on, Stop leaves the session listening, and the next message is obeyed', async () => {
+  const box = await started({ config: { away: true } });
+  const phone = await box.pair('control');
+  const first = gate();
+  const turns = [() => first, [say('Stopped')], [bash('touch instead')]];
+  const claude = await realClaude(box, turns, { wrap: PLAIN, args: ['--allowedTools', 'Bash'] });
+  await claude.type('go');
+  const session = await phone.session(({ status, title }) => status === 'working' && title);
+  await phone.post(`/api/sessions/${session.id}/stop`);
+  first.open([bash('touch refused')]);
+  await phone.session(({ route }) => route === 'listening');
+  await phone.send(session, 'do this instead');
+  await expect.poll(() => ['refused', 'instead'].filter(box.has)).toEqual(['instead']);
+});
+
+test('step mode lasts through /clear', async () => {
+  const box = await started();
+  const phone = await box.pair('control');
+  await realClaude(box, [[bash('touch stepped')]], { args: ['--allowedTools', 'Bash'] });
+  const old = await phone.session(({ route }) => route === 'typed');
+  await steer(phone, old, { step: true });
+  await phone.send(old, '/clear');
+  await phone.send(await phone.session(({ id, step, route }) => id !== old.id && step && route === 'typed'), 'go');
+  expect((await phone.card()).summary).toBe('touch stepped');
 });

@@ -107,7 +107,7 @@ export function Outgoing({ session, entries }: { session: Session; entries: Feed
   const lastDelivered = messages.findLast(({ status }) => status === 'delivered');
 
   function row(message: Message): VNode | false {
-    const { id, text, status, note, behindDraft } = message;
+    const { id, text, status, note, behindDraft, behindMenu } = message;
     if (status === 'delivered')
       return message === lastDelivered && <Delivered key={id} message={message} entries={entries} />;
     if (status === 'sending') return <Bubble key={id} text={text} status="Sending" />;
@@ -118,6 +118,7 @@ export function Outgoing({ session, entries }: { session: Session; entries: Feed
     }
     const actions = {
       'Set the draft aside': behindDraft ? () => change('PATCH', pathOf(message), { setDraftAside: true }) : undefined,
+      'Close the menu': behindMenu ? () => change('PATCH', pathOf(message), { closeMenu: true }) : undefined,
       Edit: async () => setEditing(await whole(message)),
       Cancel: remove,
     };

@@ -13,7 +13,7 @@ function Context({ used, size }: { used: number; size?: number }): VNode {
         <b>{tokenCount(used)}</b> context
       </small>
     );
-  const percent = Math.min(100, Math.round((used / size) * 100));
+  const percent = Math.min(100, Math.ceil((used / size) * 100));
   const words = `${tokenCount(used)} of ${tokenCount(size)} tokens`;
   return (
     // biome-ignore lint/a11y/useSemanticElements: a meter element cannot be drawn as a ring

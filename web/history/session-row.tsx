@@ -13,7 +13,7 @@ export const titleOf = ({ name, title }: Session): string => name ?? title ?? 'N
 
 function context({ contextUsed: used, contextSize: size }: Session): string | undefined {
   if (!used) return undefined;
-  return `${size ? `${Math.max(1, Math.round((used / size) * 100))}%` : tokenCount(used)} context`;
+  return `${size ? `${Math.min(100, Math.ceil((used / size) * 100))}%` : tokenCount(used)} context`;
 }
 
 interface Props {

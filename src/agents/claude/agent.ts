@@ -45,6 +45,9 @@ export class ClaudeAgent implements Agent {
       if (event.type === 'request.ended') this.#sessions.get(event.outcome.sessionId)?.prompts.ended(event.outcome);
       if (!flagsDue) queueMicrotask(raiseFlags);
       flagsDue = true;
+      // Another process may have the same conversation open.
+      if (event.type === 'session.changed' && event.session.status === 'ended')
+        for (const registry of this.#registries.values()) registry.forget();
       if (event.type === 'session.removed') core.work.forget(event.id);
     });
   }

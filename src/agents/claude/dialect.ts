@@ -6,6 +6,8 @@ const RULE = /^─{3}/;
 const PROMPT_WIDTH = 2;
 /** What stands in the prompt for a long paste or an image. */
 const STAND_IN = /\[(?:Pastedtext|Image|\.\.\.Truncatedtext)#\d+[^\]]*\]/;
+/** Placeholders are dim, except where colours are off. */
+const HINT = /^(Try ".*"|Press up to edit queued messages.*|Send a message to try again.*)$/;
 /** Placeholders of prompts that lead to a sub-agent or a new session. */
 const ELSEWHERE = /^(Message @|describe a task for a new session)/i;
 /** Longer pastes reach the model marked as pasted content rather than as the user's own words. */
@@ -19,7 +21,7 @@ function readPrompt({ lines, undimmed, cursor }: Screen): PromptLine {
   const first = lines[top] ?? '';
   const scrolled = /↑ \d+ more/.test(lines[top - 1] ?? '');
   if (!top || bottom <= cursor.y || cursor.x < PROMPT_WIDTH || !(scrolled || /^[❯>!](\s|$)/.test(first))) {
-    return { state: 'other', why: 'A dialog or menu is open in the terminal.' };
+    return { state: 'other', why: 'A dialog or menu is open in the terminal.', menu: true };
   }
   const textOf = (rows: string[]): string =>
     rows
@@ -30,7 +32,8 @@ function readPrompt({ lines, undimmed, cursor }: Screen): PromptLine {
   const text = textOf(lines);
   const atStart = cursor.y === top && cursor.x === PROMPT_WIDTH;
   // The cursor stands on a placeholder's first letter, which is therefore not dim.
-  const placeholder = atStart && text.length > 1 && textOf(undimmed).length <= 1;
+  const placeholder =
+    atStart && text.length > 1 && (textOf(undimmed).length <= 1 || HINT.test(text) || ELSEWHERE.test(text));
   if (placeholder && ELSEWHERE.test(text)) return { state: 'other', why: 'The terminal is showing another agent.' };
   if (first.startsWith('!')) return { state: 'draft', text: `!${text}` };
   return placeholder || (atStart && !text) ? { state: 'empty' } : { state: 'draft', text };
@@ -44,10 +47,10 @@ const withMentions = (text: string): string =>
   text.replace(ATTACHMENT_LINE, (line, path) => (/["#]/.test(path) ? line : `Attached file: @"${path}" `));
 
 function pastes(text: string): string[] {
-  // At the start these switch the prompt's mode, and a backslash at the end turns Enter into a new line.
+  // At the start these switch the prompt's mode, and at the end they take the Enter for a new line or a completion.
   const literal = withMentions(text)
     .replace(/^[!#?&]/, ' $&')
-    .replace(/\\$/, '\\ ');
+    .replace(/\\$|[:@#][^\s:@#]{0,200}$/, '$& ');
   return literal.length > TYPED_IN_PIECES ? [literal] : (literal.match(PIECE) ?? []);
 }
 
@@ -75,6 +78,7 @@ export function claudeDialect(version: () => string | undefined): Dialect {
         ? { hookSpecificOutput: { hookEventName: 'Stop', additionalContext: text } }
         : { decision: 'block', reason: text },
     askFirst: beforeTool('ask', 'Step mode is on in Farhand.'),
+    refuse: (reason) => beforeTool('deny', reason),
     // Without the denial the tool would still run.
     refuseAndStop: (reason) => ({ continue: false, stopReason: reason, ...beforeTool('deny', reason) }),
   };

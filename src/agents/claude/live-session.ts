@@ -39,6 +39,7 @@ export class LiveSession {
   readonly #tails = new Map<string, Tail>();
   #registry?: RegistryEntry;
   #announced?: { at: number; message: string };
+  #promptAt = 0;
   #activeAt: number;
 
   constructor(core: Core, base: Pick<Session, 'id' | 'cwd' | 'startedAt'>, readRegistry: (pid: number) => void) {
@@ -49,6 +50,8 @@ export class LiveSession {
     this.#steering = new SessionSteering(core, base.id, {
       refresh: () => this.refresh(),
       end: () => terminate(this.pid),
+      inBackground: () => this.#signals.ending?.as === 'working' && this.#signals.ending.at > this.#promptAt,
+      interrupted: () => this.#turnEnded({ as: 'idle', at: Date.now() }),
     });
     this.#activeAt = base.startedAt;
     this.heardAt = base.startedAt;
@@ -175,6 +178,7 @@ export class LiveSession {
     const { agent_id: agentId, tool_name: tool, tool_use_id: callId, last_assistant_message: said } = payload;
     switch (payload.hook_event_name) {
       case 'UserPromptSubmit':
+        this.#promptAt = Math.max(this.#promptAt, at);
         this.#turnRuns(at, agentId);
         if (!isHumanPrompt(payload.prompt ?? '')) break;
         if (payload.prompt) this.#details.prompted(payload.prompt);

@@ -68,6 +68,11 @@ export class Registry {
     this.#onEntry(entry);
   }
 
+  /** Makes the next scan report every entry, changed or not. */
+  forget(): void {
+    this.#texts.clear();
+  }
+
   close(): void {
     this.#watcher?.close();
     this.#watcher = undefined;

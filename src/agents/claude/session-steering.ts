@@ -2,6 +2,7 @@ import type { HookCall, HookLine } from '../../core/agent.ts';
 import type { Core } from '../../core/core.ts';
 import type { Recipient } from '../../core/courier.ts';
 import type { Helm } from '../../core/helm.ts';
+import { maskedLine } from '../../core/mask.ts';
 import { isCommand } from '../../protocol/messages.ts';
 import { claudeDialect } from './dialect.ts';
 import { itemsOf } from './feed-entries.ts';
@@ -23,7 +24,7 @@ export class SessionSteering {
   /** Counted twice, since the transcript lags and Farhand does not see every hook. Other tools' hooks count too. */
   #turnEnds = { hooked: 0, written: 0 };
 
-  constructor(core: Core, id: string, own: Pick<Recipient, 'refresh' | 'end'>) {
+  constructor(core: Core, id: string, own: Omit<Recipient, 'id' | 'dialect'>) {
     this.#core = core;
     this.#id = id;
     this.helm = core.helms.open(core, { id, ...own, dialect: claudeDialect(() => this.#version) });
@@ -61,6 +62,7 @@ export class SessionSteering {
     if (isPrompt(entry)) this.#turnEnds.written = 0;
     if (entry.subtype === 'stop_hook_summary') this.#turnEnds.written++;
     if (!this.#core.messages.of(this.#id).some(({ status }) => status === 'sending' || status === 'failed')) return;
+    if (entry.type === 'system' && entry.content?.startsWith('Unknown command')) this.#commandFailed(entry.content);
     const shown =
       entry.type === 'assistant'
         ? []
@@ -68,6 +70,12 @@ export class SessionSteering {
     const queued = entry.type === 'queue-operation' && entry.content ? [entry.content] : [];
     for (const text of [...shown, ...queued, ...(entry.hookAdditionalContext ?? []), ...(entry.hookErrors ?? [])])
       this.helm.courier.heard(text, timeOf(entry));
+  }
+
+  #commandFailed(why: string): void {
+    for (const { id, text } of this.#core.messages.of(this.#id, 'sending')) {
+      if (isCommand(text)) this.#core.messages.settle(id, { status: 'failed', note: maskedLine(why) });
+    }
   }
 
   /** A built-in command fires no hook and may write nothing until it ends, so its effect confirms it. */

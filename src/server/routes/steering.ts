@@ -39,13 +39,21 @@ export function steeringRoutes({ helms, messages, sessions, record }: Core): Rou
       method: 'PATCH',
       url: '/api/sessions/:id/messages/:item',
       role: 'control',
-      summary: 'Change a queued message, or have the draft that it waits for set aside',
-      body: z.strictObject({ text: MessageText.optional(), setDraftAside: z.boolean().optional() }),
+      summary: 'Change a queued message, or clear away the draft or menu that it waits for',
+      body: z.strictObject({
+        text: MessageText.optional(),
+        setDraftAside: z.boolean().optional(),
+        closeMenu: z.boolean().optional(),
+      }),
       async handle({ params, body, caller }) {
-        const { id, behindDraft } = own(params);
-        if (body.text) messages.edit(id, body.text);
+        const { id, behindDraft, behindMenu } = own(params);
+        if (body.text) {
+          helms.find(params.id)?.check(body.text);
+          messages.edit(id, body.text);
+        }
+        if (body.closeMenu && behindMenu) await helms.of(params.id).closeMenu();
         if (body.setDraftAside && behindDraft) await helms.of(params.id).setDraftAside();
-        record(caller, 'message.change', { sessionId: params.id, detail: body.text ?? 'Set the desk’s draft aside' });
+        record(caller, 'message.change', { sessionId: params.id, detail: body.text ?? 'Made way in the terminal' });
         return { message: messages.get(id) };
       },
     }),
