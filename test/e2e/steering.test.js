@@ -65,6 +65,7 @@ test('in tmux Stop interrupts at once, and the next message goes through', async
   const stop = () => phone.post(`/api/sessions/${session.id}/stop`);
   await phone.send(session, 'think hard');
   await expect.poll(() => claude.model.calls).toHaveLength(1);
+  await phone.session('working');
   await Promise.all([stop(), stop()]);
   await phone.session('idle');
 
