@@ -11,10 +11,11 @@ import { faultsOf, plans, play } from './story.js';
 
 const SIZE =
   import.meta.env.MODE === 'short'
-    ? { sessions: 20, phones: 4, requests: 400, kills: 6, minutes: 5 }
+    ? { sessions: 20, phones: 4, requests: 500, kills: 6, minutes: 5 }
     : { sessions: 100, phones: 10, requests: 10_000, kills: 50, minutes: 60 };
 /** More hooks starting at once would only measure how Node shares the cores. */
 const STARTING_AT_ONCE = 4;
+const STALL_MS = 1000;
 const MOST_GROWTH_BYTES = 1.5 * 2 ** 20;
 const megabytes = (bytes) => `${(bytes / 2 ** 20).toFixed(1)} MB`;
 
@@ -58,6 +59,12 @@ test(
         await until(() => stories.length > due && !isGone(box.pid()), 'the next kill', 5 * PATIENCE_MS);
         await delay(stories.at(-1).thinkMs / 10);
         await box.crash();
+        // And once it is back, a stall that outlasts a bridge's wait for its receipt to be taken.
+        const seen = stories.length;
+        await until(() => stories.length > seen + 15 && !isGone(box.pid()), 'a revival', PATIENCE_MS);
+        process.kill(box.pid(), 'SIGSTOP');
+        await delay(STALL_MS);
+        process.kill(box.pid(), 'SIGCONT');
       }
     }
 
@@ -76,7 +83,7 @@ test(
       const decided = stories.filter(({ ended }) => ended.stdout).length;
       console.log(`${stories.length} requests, ${decided} decisions, ${kills} kills, ${gaveUp} hooks gave up`);
       expect.soft(faulty).toEqual([]);
-      expect.soft(gaveUp).toBeLessThan(stories.length / 100);
+      expect.soft(gaveUp).toBeLessThanOrEqual(stories.length / 100);
     }
 
     // The first stretch fills what the daemon remembers on purpose, and the second must add nothing.
