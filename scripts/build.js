@@ -31,8 +31,12 @@ const bundle = (input) =>
     input,
     platform: 'node',
     logLevel: 'warn',
-    external: ['bufferutil', 'utf-8-validate'],
-    resolve: { mainFields: ['module', 'main'] },
+    external: ['bufferutil', 'utf-8-validate', '@lydell/node-pty'],
+    // The `module` field of @xterm/headless names a file that the package lacks.
+    resolve: {
+      mainFields: ['module', 'main'],
+      alias: { '@xterm/headless': '@xterm/headless/lib-headless/xterm-headless.mjs' },
+    },
     plugins: [leaveOutUnused, mendOctalEscapes],
     output: {
       dir: dist,

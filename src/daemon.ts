@@ -37,6 +37,7 @@ import { ruleRoutes } from './server/routes/rules.ts';
 import { sessionRoutes } from './server/routes/sessions.ts';
 import { settingsRoutes } from './server/routes/settings.ts';
 import { steeringRoutes } from './server/routes/steering.ts';
+import { terminalRoutes } from './server/routes/terminals.ts';
 import { openAuditLog } from './storage/audit-file.ts';
 import { tendAuditLog } from './storage/audit-retention.ts';
 import { auditExport, auditPage } from './storage/audit-search.ts';
@@ -60,7 +61,7 @@ import {
 } from './system/launch-record.ts';
 import { appendLog } from './system/log-file.ts';
 import type { Paths } from './system/paths.ts';
-import { tmuxPane } from './terminal/tmux-pane.ts';
+import { openTerminals } from './terminal/terminals.ts';
 
 const UPKEEP_MS = 2000;
 
@@ -75,7 +76,8 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     audit,
     log,
   });
-  core.helms.findPane = tmuxPane;
+  const terminals = openTerminals(core, paths);
+  core.helms.findPane = terminals.findPane;
   followChannelSettings(core);
   tendAuditLog(audit, core);
   recordWhenAsked(core, (kind, text) => appendLog(eventLog(paths.log), kind, text));
@@ -123,6 +125,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...sessionRoutes(core),
     ...settingsRoutes(core),
     ...steeringRoutes(core),
+    ...terminalRoutes(core, terminals),
   ];
 
   const phone = await phoneApp(core, routes, exposure, build);

@@ -24,6 +24,7 @@ program
   .command('start')
   .description('install the hooks, start the daemon and show a QR code (the default; safe to repeat)')
   .option('--foreground', 'stay attached, and stop on Ctrl-C')
+  .option('--force', 'restart without asking, even if that ends terminals that tmux does not hold')
   .option('--no-hooks', 'leave the agents’ settings alone')
   .option('--port <port>', 'the port to listen on (default: FARHAND_PORT, the config, or 4271)')
   .option('--host <addresses>', 'where to listen, comma-separated (default: loopback, Tailscale and the LAN)')
@@ -33,7 +34,14 @@ program
 program
   .command('stop')
   .description('stop the daemon; open prompts stay in the terminal')
+  .option('--force', 'do not ask before ending terminals that tmux does not hold')
   .action(lazy(() => import('./stop.ts'), 'stop'));
+
+program
+  .command('attach')
+  .description('use a terminal that Farhand started, here; alone, the only one, or else list them')
+  .argument('[id]')
+  .action(lazy(() => import('./attach.ts'), 'attachCommand'));
 
 program
   .command('status')
@@ -210,6 +218,7 @@ program
 program
   .command('uninstall')
   .description('stop the daemon and remove its hooks, service and skill')
+  .option('--force', 'do not ask before ending Farhand’s terminals')
   .option('--purge', 'also delete its settings, devices, history and logs')
   .action(lazy(() => import('./uninstall.ts'), 'uninstall'));
 

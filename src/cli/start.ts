@@ -12,12 +12,14 @@ import { launcherPath } from '../system/launcher.ts';
 import { farhandPaths, type Paths } from '../system/paths.ts';
 import { callDaemon, daemonStatus } from './daemon-client.ts';
 import { exposureNews } from './expose.ts';
+import { confirmEnding, fragileTerminals } from './fragile-terminals.ts';
 import { bold, urlTable } from './output.ts';
 import { pair } from './pair.ts';
 import { stopDaemon } from './stop.ts';
 
 interface Options {
   foreground?: boolean;
+  force?: boolean;
   hooks: boolean;
   port?: string;
   host?: string;
@@ -58,11 +60,13 @@ async function setUpHooks(paths: Paths, claude: Awaited<ReturnType<typeof findCl
 export async function ensureDaemon(
   paths: Paths,
   foreground: boolean,
+  force = false,
 ): Promise<{ running?: DaemonStatus; restart: boolean; child?: ChildProcess }> {
   const build = keepBuild(thisBuild(), paths.app);
   const running = await daemonStatus();
   const restart = running !== undefined && (foreground || (await isOutdated(running, build, paths)));
   if (restart) {
+    if (!force) await confirmEnding('Restarting Farhand', await fragileTerminals(), 'farhand start');
     if (running.pinned.port) process.env.FARHAND_PORT ||= String(running.port);
     if (running.pinned.host) process.env.FARHAND_HOST ||= running.host;
     await stopDaemon(true);
@@ -90,12 +94,12 @@ async function isOnPath(): Promise<boolean> {
   return found?.some((path) => !/node_modules[\\/]\.bin[\\/]/.test(path)) ?? false;
 }
 
-export async function start({ foreground = false, hooks, port, host, role }: Options): Promise<void> {
+export async function start({ foreground = false, force, hooks, port, host, role }: Options): Promise<void> {
   if (port !== undefined) process.env.FARHAND_PORT = port;
   if (host !== undefined) process.env.FARHAND_HOST = host;
   const paths = farhandPaths();
   const [{ running, restart, child }, claude, onPath] = await Promise.all([
-    ensureDaemon(paths, foreground),
+    ensureDaemon(paths, foreground, force),
     hooks ? findClaude() : undefined,
     isOnPath(),
   ]);

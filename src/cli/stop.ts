@@ -4,6 +4,7 @@ import { FarhandError } from '../protocol/errors.ts';
 import { daemonAnswers, holdOffRevival, removeLaunch } from '../system/launch-record.ts';
 import { farhandPaths } from '../system/paths.ts';
 import { callDaemon } from './daemon-client.ts';
+import { confirmEnding, fragileTerminals } from './fragile-terminals.ts';
 
 /** Returns whether a daemon was running. With `handover`, held hooks wait for the daemon that follows. */
 export async function stopDaemon(handover: boolean): Promise<boolean> {
@@ -22,7 +23,8 @@ export async function stopDaemon(handover: boolean): Promise<boolean> {
   return running;
 }
 
-export async function stop(): Promise<void> {
+export async function stop({ force }: { force?: boolean }): Promise<void> {
+  if (!force) await confirmEnding('Stopping Farhand', await fragileTerminals(), 'farhand stop');
   console.log(
     (await stopDaemon(false))
       ? 'Farhand has stopped. Its hooks do nothing until it starts again.'

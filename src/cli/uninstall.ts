@@ -4,17 +4,22 @@ import { claudeHome, uninstallHooks } from '../agents/claude/install.ts';
 import { launcherPath } from '../system/launcher.ts';
 import { farhandPaths } from '../system/paths.ts';
 import { removeService, serviceFor } from '../system/service/install.ts';
+import { OwnTmux } from '../terminal/own-tmux.ts';
+import { runningTerminals } from './attach.ts';
+import { confirmEnding } from './fragile-terminals.ts';
 import { remove as removeSkill } from './skill.ts';
 import { stopDaemon } from './stop.ts';
 
-export async function uninstall({ purge }: { purge?: boolean }): Promise<void> {
+export async function uninstall({ purge, force }: { purge?: boolean; force?: boolean }): Promise<void> {
   const paths = farhandPaths();
+  if (!force) await confirmEnding('Uninstalling', await runningTerminals().catch(() => []), 'farhand uninstall');
   // A service manager that cannot be reached must not keep the hooks in.
   await removeService(serviceFor(paths), paths).then(
     (removed) => removed && console.log('The service is removed.'),
     (error: Error) => console.log(`The service’s file is deleted, but ${error.message}`),
   );
   await stopDaemon(false);
+  await new OwnTmux(paths.run).kill();
   const { settings, changed } = await uninstallHooks({ home: claudeHome(), paths });
   console.log(changed ? `Farhand's hooks are out of ${settings}.` : `${settings} has no hooks of Farhand's.`);
   await removeSkill({ quiet: true });

@@ -1,4 +1,4 @@
-import type { Terminal } from '../protocol/terminals.ts';
+import type { Size, Terminal, TerminalEvent } from '../protocol/terminals.ts';
 import type { Pane } from './pane.ts';
 
 export interface TerminalSpec {
@@ -23,4 +23,39 @@ export interface Terminals {
   /** Resolves when the program ends, with its last screen as plain text. */
   exited(id: string): Promise<{ exitCode: number; screen: string }>;
   kill(id: string): Promise<void>;
+}
+
+/** Someone who watches a terminal. */
+export interface Viewer {
+  scrollback: number;
+  /** How many bytes it may be behind before output is skipped for it. */
+  window: number;
+  /** Whether it wants its scrollback again after a skip. A real terminal would show it twice. */
+  backfill: boolean;
+  /** The size it would like, if it has a say. */
+  size?: Size;
+  output(bytes: Buffer): void;
+  event(event: TerminalEvent): void;
+}
+
+export interface Viewing {
+  /** The viewer has dealt with this many more bytes. */
+  took(bytes: number): void;
+  input(data: string | Buffer, paste?: boolean): void;
+  resize(size: Size): void;
+  close(): void;
+}
+
+/** What people do with terminals, beyond starting and ending programs in them. */
+export interface TerminalAccess {
+  get(id: string): Promise<Terminal>;
+  /** Those that Farhand started, leaving the user's tmux unasked. */
+  launched(): Promise<Terminal[]>;
+  /** A session's shell, which is started if it has none. */
+  shell(sessionId: string, size?: Size): Promise<Terminal>;
+  input(id: string, data: string, paste?: boolean): Promise<void>;
+  resize(id: string, size: Size): Promise<void>;
+  /** The last lines of the screen and its scrollback, as plain text. */
+  text(id: string, lines: number): Promise<string>;
+  watch(id: string, viewer: Viewer): Promise<Viewing>;
 }

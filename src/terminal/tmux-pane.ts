@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Pane, Screen, Whereabouts } from '../core/pane.ts';
-import { output, tmux } from './tmux.ts';
+import { output, rawPasteFlags, socketOf, type TmuxServer, tmux, userServer } from './tmux.ts';
 
 const ESCAPE = '\x1b';
 const SEQUENCE = new RegExp(`${ESCAPE}\\[([\\d;:]*)m|${ESCAPE}\\][^${ESCAPE}]*${ESCAPE}\\\\`);
@@ -29,16 +29,19 @@ export async function isInFront(pid: number, tty: string): Promise<boolean> {
 }
 
 export function tmuxPane({ TMUX, TMUX_PANE: target }: Whereabouts): Pane | undefined {
-  if (!target || !/^%\d+$/.test(target)) return undefined;
-  const socket = TMUX?.replace(/,\d+,-?\d+$/, '');
+  return target && /^%\d+$/.test(target) ? paneOn(userServer(socketOf(TMUX)), target) : undefined;
+}
+
+export function paneOn(server: TmuxServer, target: string): Pane {
+  let flags: Promise<string> | undefined;
   const ask = (format: string): string[] => ['display-message', '-p', '-t', target, format];
   return {
     runs: (pid) =>
-      tmux(socket, ask('#{pane_tty}'))
+      tmux(server, ask('#{pane_tty}'))
         .then((tty) => isInFront(pid, tty.trim()))
         .catch(() => false),
     async screen() {
-      const printed = await tmux(socket, [
+      const printed = await tmux(server, [
         ...ask('#{cursor_x} #{cursor_y}'),
         ';',
         'capture-pane',
@@ -53,10 +56,11 @@ export function tmuxPane({ TMUX, TMUX_PANE: target }: Whereabouts): Pane | undef
     },
     async write(input) {
       // Unlike send-keys, a buffer passes copy mode by and is not repeated to synchronised panes.
+      flags ??= rawPasteFlags(server);
       const buffer = ['-b', `farhand-${randomUUID()}`];
       await tmux(
-        socket,
-        ['load-buffer', ...buffer, '-', ';', 'paste-buffer', '-r', '-d', ...buffer, '-t', target],
+        server,
+        ['load-buffer', ...buffer, '-', ';', 'paste-buffer', await flags, ...buffer, '-t', target],
         input,
       );
     },

@@ -99,6 +99,8 @@ export async function sandbox({ name = 'home', claudeVersion, env: more } = {}) 
     const pid = box.pid();
     rmSync(launch, { force: true });
     if (pid && !isGone(pid)) process.kill(pid, 'SIGKILL');
+    if (existsSync(join(data, 'run/tmux.sock')))
+      await run(systemProgram('tmux'), ['-S', 'tmux.sock', 'kill-server'], { env, cwd: join(data, 'run') });
     // Agents that are still exiting write to their home.
     await until(() => run('rm', ['-rf', top], {}).then(({ code }) => code === 0));
   });
