@@ -11,6 +11,7 @@ import type { Agent } from './core/agent.ts';
 import { createCore } from './core/core.ts';
 import { Habits } from './core/habits.ts';
 import { keepAwake } from './core/keep-awake.ts';
+import { Launches } from './core/launches.ts';
 import { DESK, type Log } from './core/ports.ts';
 import { localAddresses } from './network/addresses.ts';
 import { Exposure } from './network/exposure.ts';
@@ -29,7 +30,9 @@ import { exposeRoutes } from './server/routes/expose.ts';
 import { feedRoutes } from './server/routes/feed.ts';
 import { fileRoutes } from './server/routes/files.ts';
 import { historyRoutes } from './server/routes/history.ts';
+import { launchRoutes } from './server/routes/launch.ts';
 import { liveRoutes } from './server/routes/live.ts';
+import { withDescription } from './server/routes/openapi.ts';
 import { pushRoutes } from './server/routes/push.ts';
 import { recordRoutes } from './server/routes/records.ts';
 import { requestRoutes } from './server/routes/requests.ts';
@@ -61,6 +64,7 @@ import {
 } from './system/launch-record.ts';
 import { appendLog } from './system/log-file.ts';
 import type { Paths } from './system/paths.ts';
+import * as workplace from './system/workplace.ts';
 import { openTerminals } from './terminal/terminals.ts';
 
 const UPKEEP_MS = 2000;
@@ -101,7 +105,9 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     process.exit(0);
   };
   const files = machineFiles(core, join(paths.data, 'uploads'));
-  const routes = [
+  const programs = new Map([...agents].map(([kind, { program }]) => [kind, program]));
+  const launches = new Launches(core, programs, terminals, workplace);
+  const declared = [
     ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: exposure.urls() }) }),
     ...deviceRoutes(core),
     ...feedRoutes(feeds),
@@ -126,7 +132,9 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...settingsRoutes(core),
     ...steeringRoutes(core),
     ...terminalRoutes(core, terminals),
+    ...launchRoutes(core, launches),
   ];
+  const routes = withDescription(declared, build.version);
 
   const phone = await phoneApp(core, routes, exposure, build);
   const desk = await baseApp(LIMITS.hookBytes, log);

@@ -208,6 +208,15 @@ program
   .action(lazy(() => import('./usage.ts'), 'usage'));
 
 program
+  .command('run')
+  .description('start Claude Code here, in a session that a phone can fully steer')
+  .usage('[--preset NAME] [--profile NAME] [--with AGENT] [the agent’s arguments]')
+  .argument('[arguments...]', 'Farhand’s options, then any of the agent’s')
+  .allowUnknownOption()
+  .passThroughOptions()
+  .action(lazy(() => import('./run.ts'), 'run'));
+
+program
   .command('logs')
   .description('show the daemon’s log')
   .option('-n, --lines <count>', 'how many of the last lines', '100')
