@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { promisify } from 'node:util';
 import type { Summariser } from '../../core/summariser.ts';
+import { environment } from '../../system/workplace.ts';
 import { claudeProgram } from './program.ts';
 
 /** Even with hooks off, a run lists itself in the registry. The start of its id is what keeps it out of sight. */
@@ -27,7 +28,9 @@ export const claudeSummariser = (cwd: string): Summariser => ({
       `--model=${model || MODELS[0]}`,
       `--system-prompt=${instructions}`,
     ];
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !claudeProgram.inherited.test(name)));
+    const env = Object.fromEntries(
+      Object.entries(await environment()).filter(([name]) => !claudeProgram.inherited.test(name)),
+    );
     const run = promisify(execFile)(path, args, { cwd, env, signal, killSignal: 'SIGKILL', windowsHide: true });
     // Claude Code attaches any file that a prompt names after an @, with or without tools.
     run.child.stdin?.on('error', () => {}).end(text.replaceAll('@', '＠'));
