@@ -5,7 +5,9 @@ import { ClaudeAgent } from './agents/claude/agent.ts';
 import { watchHooks } from './agents/claude/hook-trouble.ts';
 import { claudeHome, claudeHomes } from './agents/claude/install.ts';
 import { claudeLessons } from './agents/claude/rules/lessons.ts';
+import { claudeSummariser } from './agents/claude/summariser.ts';
 import { followChannelSettings } from './channels/configured.ts';
+import { Telegram } from './channels/telegram/telegram.ts';
 import { WebPush } from './channels/web-push.ts';
 import type { Agent } from './core/agent.ts';
 import { createCore } from './core/core.ts';
@@ -22,7 +24,7 @@ import { addHookRoutes } from './server/hook-calls.ts';
 import { phoneApp } from './server/phone-app.ts';
 import { listenPrivately, newEndpoint } from './server/private-socket.ts';
 import { recordWhenAsked } from './server/recorder.ts';
-import { addRoutes } from './server/route.ts';
+import { addRoutes, type Route } from './server/route.ts';
 import { changesRoutes } from './server/routes/changes.ts';
 import { daemonRoutes } from './server/routes/daemon.ts';
 import { deviceRoutes } from './server/routes/devices.ts';
@@ -40,6 +42,7 @@ import { ruleRoutes } from './server/routes/rules.ts';
 import { sessionRoutes } from './server/routes/sessions.ts';
 import { settingsRoutes } from './server/routes/settings.ts';
 import { steeringRoutes } from './server/routes/steering.ts';
+import { telegramRoutes } from './server/routes/telegram.ts';
 import { terminalRoutes } from './server/routes/terminals.ts';
 import { openAuditLog } from './storage/audit-file.ts';
 import { tendAuditLog } from './storage/audit-retention.ts';
@@ -107,7 +110,11 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   const files = machineFiles(core, join(paths.data, 'uploads'));
   const programs = new Map([...agents].map(([kind, { program }]) => [kind, program]));
   const launches = new Launches(core, programs, terminals, workplace);
-  const declared = [
+  const telegram = new Telegram(core, {
+    openApi: async () => (await import('./server/in-process.ts')).inProcessApi(core, routes),
+    summariser: claudeSummariser(paths.run),
+  });
+  const declared: Route[] = [
     ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: exposure.urls() }) }),
     ...deviceRoutes(core),
     ...feedRoutes(feeds),
@@ -133,6 +140,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...steeringRoutes(core),
     ...terminalRoutes(core, terminals),
     ...launchRoutes(core, launches),
+    ...telegramRoutes(telegram),
   ];
   const routes = withDescription(declared, build.version);
 
@@ -162,6 +170,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   void exposure.upkeep();
   chores.push(watchHooks(core, { home: claudeHome(), paths }));
   keepAwake(core, inhibitSleep);
+  telegram.start();
   setInterval(async () => {
     // Nothing can reach a daemon whose record is gone, not even `farhand stop`.
     if (!readLaunch(paths.run)) stop(false);

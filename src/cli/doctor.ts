@@ -4,6 +4,7 @@ import { type Check, problem } from './checks/check.ts';
 import { claudeCode, hooks } from './checks/claude.ts';
 import { config, running, service, warnings } from './checks/own.ts';
 import { addresses, alerts, devices } from './checks/reach.ts';
+import { telegram } from './checks/telegram.ts';
 import { transcripts } from './checks/transcripts.ts';
 import { daemonStatus } from './daemon-client.ts';
 import { bold, count, printJson, table } from './output.ts';
@@ -18,6 +19,7 @@ const CHECKS: Record<string, Check> = {
   Address: addresses,
   Devices: devices,
   Alerts: alerts,
+  Telegram: telegram,
   Service: service,
   Warning: warnings,
 };

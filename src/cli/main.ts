@@ -143,6 +143,23 @@ notify
   .addArgument(new Argument('<channel>').choices(['ntfy', 'bark', 'webhook']))
   .action(lazy(() => import('./notify-setup.ts'), 'off'));
 
+const telegram = program.command('telegram').description('use Farhand from a Telegram bot of your own');
+telegram
+  .command('setup')
+  .description('check a bot token and bind the bot to you')
+  .argument('[token]', 'from @BotFather (default: a hidden prompt, or stdin)')
+  .option('--token <token>', 'the same as the argument')
+  .option('--user-id <id>', 'the owner’s Telegram id (default: telegram.userId, or else a one-time link)')
+  .option('--link', 'make a one-time link even though telegram.userId is set')
+  .addOption(new Option('--role <role>', 'what the owner may do (default: ask, or approve)').choices(ROLES))
+  .option('--no-wait', 'do not wait for the link to be opened')
+  .option('--json', 'print {username, url, role}')
+  .action(lazy(() => import('./telegram.ts'), 'setup'));
+telegram
+  .command('off')
+  .description('stop the bot, and forget its token and its owner')
+  .action(lazy(() => import('./telegram.ts'), 'off'));
+
 program
   .command('open')
   .description('open a set-up page on this computer: pairing, devices, alerts and health')

@@ -18,6 +18,7 @@ export class Sessions {
   /** Looks up a session that is no longer in the state. */
   past: (id: string) => Promise<Session | undefined> = async () => undefined;
   readonly #known = new Map<string, { report: Report; session: Session; stall?: NodeJS.Timeout }>();
+  readonly #replies = new Map<string, { text: string; at: number }>();
   readonly #steering = new Map<string, Steering>();
   readonly #store: Store;
   readonly #settings: Settings;
@@ -74,6 +75,17 @@ export class Sessions {
     this.#review(id);
   }
 
+  /** Keeps the whole reply that ended a turn. The adapter's next report announces it. */
+  replied(id: string, text: string, at: number): void {
+    if (at > (this.#replies.get(id)?.at ?? 0)) this.#replies.set(id, { text, at });
+  }
+
+  reply(id: string): { text: string; at: number } {
+    const reply = this.#replies.get(id);
+    if (!reply) throw new FarhandError('not-found', 'This session has not replied since Farhand started.');
+    return reply;
+  }
+
   report(report: Report): Session {
     const known = this.#known.get(report.id);
     const old = known?.session;
@@ -89,6 +101,7 @@ export class Sessions {
       ...this.#steering.get(report.id),
       machine: this.#store.state.machine,
       project: projectName(report.cwd),
+      repliedAt: this.#replies.get(report.id)?.at,
       status,
       statusAt: old && !changed ? old.statusAt : (since ?? (old ? Date.now() : report.activeAt)),
       activeAt: old && !changed && report.activeAt - old.activeAt < ACTIVITY_STEP_MS ? old.activeAt : report.activeAt,
@@ -106,6 +119,7 @@ export class Sessions {
   forget(id: string): void {
     this.#known.delete(id);
     this.#steering.delete(id);
+    this.#replies.delete(id);
     this.#store.emit({ type: 'session.removed', id });
   }
 

@@ -3,7 +3,9 @@ export const isSecretKey = (key: string): boolean => /(\.(token|key|secret|topic
 
 /** Keys that decide who can reach the daemon or how long their actions are on record, which only the desk may change. */
 export const isDeskKey = (key: string): boolean =>
-  /^(port|host|allowedHosts|controlOnLan|pushServices|expose|telegram|audit|link)\b/.test(key);
+  /^(port|host|allowedHosts|controlOnLan|pushServices|expose|telegram|summaries(?!\.(enabled|over|model)$)|audit|link)\b/.test(
+    key,
+  );
 
 /** The steps of a dotted key. A model's name may have dots of its own. */
 export function keyPath(key: string): string[] {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Expose } from './expose.ts';
 import { Presets } from './launch.ts';
+import { BotToken } from './telegram.ts';
 
 const seconds = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(86_000).default(fallback);
 const on = z.boolean().default(true);
@@ -50,6 +51,23 @@ const Bark = z.strictObject({
   cipher: z.enum(['gcm', 'cbc']).default('gcm'),
 });
 
+const Telegram = z.strictObject({
+  token: BotToken.default(''),
+  userId: z.int().min(0).default(0),
+  apiRoot: address('https://api.telegram.org'),
+});
+
+const Summaries = z.strictObject({
+  enabled: off,
+  over: z.int().min(0).default(1500),
+  model: z
+    .string()
+    .regex(/^[^\s\p{C}]{0,200}$/u, 'is not a model’s name')
+    .default(''),
+  baseUrl: address(),
+  apiKey: text,
+});
+
 const rate = z.number().min(0).max(1_000_000);
 /** US dollars per million tokens. */
 const Rates = z
@@ -75,6 +93,8 @@ export const Config = z.strictObject({
   alerts: Alerts.prefault({}),
   ntfy: Ntfy.prefault({}),
   bark: Bark.prefault({}),
+  telegram: Telegram.prefault({}),
+  summaries: Summaries.prefault({}),
   pushServices: z.array(address().unwrap()).default([]),
   webhook: z.strictObject({ url: address(), secret: text }).prefault({}),
 });

@@ -44,6 +44,8 @@ export const Session = Marks.extend({
   statusAt: z.number(),
   /** The last reply of a finished turn, or the error of a failed one, on one line. */
   statusText: z.string().optional(),
+  /** When a turn last ended with a reply. `GET /api/sessions/:id/reply` has all of it. */
+  repliedAt: z.number().optional(),
   startedAt: z.number(),
   /** Moves in steps of several seconds, to keep traffic low. */
   activeAt: z.number(),

@@ -71,7 +71,11 @@ export class LastingHost extends TmuxHost implements LaunchedHost {
   async end(): Promise<void> {
     const gone = new Promise<void>((resolve) => this.#onDeath.push(resolve));
     const [dead, pid] = await this.ask('pane_dead', 'pane_pid').catch(() => []);
-    if (dead === '0') await hangUp((name) => signalGroup(Number(pid), name), gone);
+    if (dead !== '0') return;
+    // tmux does not always announce a program's end.
+    const looking = setInterval(() => void this.settle(), 50);
+    await hangUp((name) => signalGroup(Number(pid), name), gone);
+    clearInterval(looking);
   }
 
   resize({ cols, rows }: Size): void {

@@ -32,6 +32,7 @@ export class TmuxHost implements Host {
   protected size?: Size;
   readonly #pasteFlags: Promise<string>;
   readonly #buffer = `farhand-${randomUUID()}`;
+  #sent?: Promise<unknown>;
 
   /** Attaching by `session` matters: naming the pane would select it at the desk. */
   constructor(server: TmuxServer, session: string, pane: string) {
@@ -97,7 +98,7 @@ export class TmuxHost implements Host {
   }
 
   async close(): Promise<void> {
-    await this.#pasteFlags;
+    await this.#sent;
     this.control.close();
   }
 
@@ -138,7 +139,7 @@ export class TmuxHost implements Host {
   }
 
   #send(commands: (flags: string) => string[]): void {
-    void this.#pasteFlags
+    this.#sent = this.#pasteFlags
       .then(commands)
       .then((list) => (list.length && this.exitCode === undefined ? this.control.run(list) : []))
       // It fails only when the pane has gone, which viewers are told.

@@ -8,6 +8,7 @@ import { LiveSession } from './live-session.ts';
 import { Id, Payload } from './payload.ts';
 import { claudeProgram } from './program.ts';
 import { Registry, type RegistryEntry } from './registry.ts';
+import { isSummaryRun } from './summariser.ts';
 import { claudeFormat } from './transcript-format.ts';
 import { findTranscript, isTranscript, subagentTranscript } from './transcript-path.ts';
 
@@ -55,6 +56,7 @@ export class ClaudeAgent implements Agent {
   hook(call: HookCall, line?: HookLine): boolean {
     const payload = validate(Payload, call.payload, 'The hook payload');
     const { session_id: id, transcript_path: transcript, hook_event_name: event } = payload;
+    if (isSummaryRun(id)) return false;
     if (call.env.CLAUDE_CONFIG_DIR) this.#watchHome(call.env.CLAUDE_CONFIG_DIR);
     let session = this.#sessions.get(id);
     const resumes = event === 'SessionStart' || event === 'UserPromptSubmit' || line !== undefined;
@@ -104,6 +106,7 @@ export class ClaudeAgent implements Agent {
 
   #registered(entry: RegistryEntry, home: string): void {
     const { sessionId: id, pid, cwd, startedAt, statusUpdatedAt } = entry;
+    if (isSummaryRun(id)) return;
     let session = this.#sessions.get(id);
     // An entry lingers as its session ends, and on old versions keeps naming the session from before /clear.
     if (session?.ended && session.pid === pid && (statusUpdatedAt ?? 0) < session.heardAt + 1000) return;

@@ -209,6 +209,7 @@ export class LiveSession {
         this.#movedOn(at);
         break;
       case 'Stop': {
+        if (said && !agentId) this.#core.sessions.replied(this.#base.id, said, at);
         const background = payload.background_tasks?.some(({ status }) => status === 'running');
         this.#turnEnded({ as: background ? 'working' : 'done', at, text: brief(said) });
         break;

@@ -22,6 +22,14 @@ export function sessionRoutes({ store, sessions, record }: Core): Route[] {
       handle: async ({ params }) => ({ session: await sessions.find(params.id) }),
     }),
     route({
+      method: 'GET',
+      url: '/api/sessions/:id/reply',
+      role: 'watch',
+      summary: 'All of the reply that ended a session’s latest turn',
+      returns: z.object({ text: z.string(), at: z.number() }),
+      handle: ({ params }) => sessions.reply(params.id),
+    }),
+    route({
       method: 'PATCH',
       url: '/api/sessions/:id',
       role: 'approve',
