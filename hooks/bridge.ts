@@ -1,5 +1,5 @@
 /**
- * Carries one hook call to the daemon and prints its answer: `bridge RUN_FOLDER AGENT ask|tell AGENT_PID SHELL_PID`.
+ * Takes a hook call to the daemon and prints its answer: `bridge RUN_FOLDER AGENT ask|peek|tell AGENT_PID SHELL_PID`.
  * Whatever goes wrong, it prints nothing and exits 0. Every module loaded here delays the card, which is
  * why it speaks HTTP/1.0 on a bare socket.
  */
@@ -27,6 +27,7 @@ const TICK_MS = 250;
 const FIRST_REPLY_MS = 2500;
 /** An agent that is exiting waits only briefly for its hooks, and complains of a slower one. */
 const TELL_MS = 750;
+const PEEK_MS = 500;
 const RETRY = { everyMs: 15, times: 400 } as const;
 
 const quit = (): never => process.exit(0);
@@ -97,18 +98,27 @@ async function tell(launch: Launch, path: string, header: string, body: Buffer):
   await post(launch, path, header, body).catch(keep);
 }
 
+async function deliver(launch: Launch, header: string, { output, receipt }: Reply): Promise<void> {
+  answered = true;
+  if (output) print(output);
+  patienceMs = TELL_MS;
+  if (receipt) await tell(launch, '/receipts', header, Buffer.from(JSON.stringify(receipt)));
+}
+
+/** Asks for something that the agent can do without: once, and not for long. */
+async function peek(launch: Launch, header: string, body: Buffer): Promise<void> {
+  setTimeout(() => answered || quit(), PEEK_MS);
+  const reply = await post(launch, `/hooks/${agent}/ask`, header, body).catch(() => undefined);
+  if (reply) await deliver(launch, header, reply);
+  else if (readLaunch(run)) await revive(run, launch);
+}
+
 async function ask(header: string, body: Buffer): Promise<void> {
   for (let failures = 0, launch = readLaunch(run); launch && failures < RETRY.times; launch = readLaunch(run)) {
     const began = Date.now();
     patienceMs = FIRST_REPLY_MS + body.length / 4000;
     const reply = await post(launch, `/hooks/${agent}/ask`, header, body).catch(() => undefined);
-    if (reply) {
-      answered = true;
-      if (reply.output) print(reply.output);
-      patienceMs = TELL_MS;
-      if (reply.receipt) await tell(launch, '/receipts', header, Buffer.from(JSON.stringify(reply.receipt)));
-      return;
-    }
+    if (reply) return deliver(launch, header, reply);
     failures = Date.now() - began > 1000 ? 0 : failures + 1;
     if (readLaunch(run)) await revive(run, launch);
     await new Promise((resolve) => setTimeout(resolve, RETRY.everyMs));
@@ -129,7 +139,8 @@ async function main(): Promise<void> {
   }, TICK_MS);
   if (mode === 'ask') return ask(header, body);
   const launch = readLaunch(run);
-  if (launch) await tell(launch, `/hooks/${agent}/tell`, header, body);
+  if (launch && mode === 'peek') await peek(launch, header, body);
+  else if (launch) await tell(launch, `/hooks/${agent}/tell`, header, body);
 }
 
 process.on('uncaughtException', quit);

@@ -53,6 +53,7 @@ const bundles = await Promise.all([
   bundle({ cli: 'src/cli/main.ts' }),
   bundle({ daemon: 'src/cli/daemon-main.ts' }),
   bundle({ indexer: 'src/cli/indexer-main.ts' }),
+  bundle({ 'vault-search': 'src/storage/vault/search-process.ts' }),
   bundle({ bridge: 'hooks/bridge.ts' }),
 ]);
 await buildWeb(join(dist, 'web'));

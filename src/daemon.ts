@@ -44,6 +44,7 @@ import { settingsRoutes } from './server/routes/settings.ts';
 import { steeringRoutes } from './server/routes/steering.ts';
 import { telegramRoutes } from './server/routes/telegram.ts';
 import { terminalRoutes } from './server/routes/terminals.ts';
+import { vaultRoutes } from './server/routes/vault.ts';
 import { openAuditLog } from './storage/audit-file.ts';
 import { tendAuditLog } from './storage/audit-retention.ts';
 import { auditExport, auditPage } from './storage/audit-search.ts';
@@ -52,10 +53,11 @@ import { eventLog, lastLines } from './storage/daemon-log.ts';
 import { openHistory } from './storage/history/client.ts';
 import { machineFiles } from './storage/machine-files.ts';
 import { transcriptFeeds } from './storage/transcript-feeds.ts';
+import { lazyVault } from './storage/vault/lazy-vault.ts';
 import { savedList } from './storage/versioned-file.ts';
 import { type Build, dropOtherBuilds } from './system/build.ts';
 import { makePrivateFolder, withLock, writePrivate } from './system/files.ts';
-import { openFlags } from './system/flags.ts';
+import { openFlags, setBriefingFlag } from './system/flags.ts';
 import { hookScript } from './system/hook-script.ts';
 import { inhibitSleep } from './system/inhibitor.ts';
 import {
@@ -114,6 +116,8 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     openApi: async () => (await import('./server/in-process.ts')).inProcessApi(core, routes),
     summariser: claudeSummariser(paths.run),
   });
+  const vaultPlaces = { backups: paths.backups, searchScript: join(build.folder, 'vault-search.cjs') };
+  const vault = lazyVault(core, vaultPlaces, (on) => setBriefingFlag(paths.run, on));
   const declared: Route[] = [
     ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: exposure.urls() }) }),
     ...deviceRoutes(core),
@@ -141,6 +145,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...terminalRoutes(core, terminals),
     ...launchRoutes(core, launches),
     ...telegramRoutes(telegram),
+    ...vaultRoutes(core, vault),
   ];
   const routes = withDescription(declared, build.version);
 

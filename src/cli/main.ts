@@ -172,6 +172,39 @@ program
   .option('--json', 'print {ok, checks}')
   .action(lazy(() => import('./doctor.ts'), 'doctor'));
 
+const vault = program.command('vault').description('give sessions your notes, from Obsidian or any Markdown folder');
+vault
+  .command('status', { isDefault: true })
+  .description('show the folder and the switches; exits 1 if the vault cannot be read')
+  .option('--json', 'print the settings, with {briefing, problem}')
+  .action(lazy(() => import('./vault.ts'), 'status'));
+vault
+  .command('connect <folder>')
+  .description('connect a folder; sessions are told nothing until a switch is on')
+  .option('--memory', 'give the memory notes to sessions')
+  .option('--reference', 'tell sessions that they may search the vault')
+  .option('--memory-folder <path>', 'the subfolder with the memory notes (default: Memory)')
+  .action(lazy(() => import('./vault.ts'), 'connect'));
+vault
+  .command('use')
+  .description('turn a switch on or off')
+  .addArgument(new Argument('<switch>').choices(['memory', 'reference']))
+  .addArgument(new Argument('<state>').choices(['on', 'off']))
+  .action(lazy(() => import('./vault.ts'), 'use'));
+vault
+  .command('preview')
+  .description('print what sessions are told')
+  .action(lazy(() => import('./vault.ts'), 'preview'));
+vault
+  .command('search <words...>')
+  .description('find the notes that have all of these words')
+  .option('--json', 'print {notes, more, unreadable}')
+  .action(lazy(() => import('./vault.ts'), 'search'));
+vault
+  .command('disconnect')
+  .description('forget the folder; no note is touched')
+  .action(lazy(() => import('./vault.ts'), 'disconnect'));
+
 const service = program.command('service').description('start Farhand at each login, and again after a crash');
 service
   .command('install')

@@ -1,4 +1,5 @@
 import type { Outcome } from '../protocol/requests.ts';
+import type { Briefed } from './briefings.ts';
 import type { Program } from './program.ts';
 import type { TranscriptFormat } from './transcripts.ts';
 
@@ -19,7 +20,7 @@ export interface HookCall {
 /** The open line to a hook that waits for an answer. */
 export interface HookLine {
   /** Sends the hook its output. The bridge returns `receipt` once it has printed that. */
-  answer(output: object, receipt?: Outcome): void;
+  answer(output: object, receipt?: Outcome | Briefed): void;
   /** Lets the hook go with no decision. */
   release(): void;
   onClose(listener: () => void): void;

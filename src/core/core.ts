@@ -4,6 +4,7 @@ import type { Outcome } from '../protocol/requests.ts';
 import { RECENT_OUTCOMES } from '../protocol/state.ts';
 import { oneLine } from '../protocol/visible-text.ts';
 import { Alerts } from './alerts.ts';
+import { Briefings } from './briefings.ts';
 import { Devices, SavedDevice } from './devices.ts';
 import { Helms } from './helms.ts';
 import { maskSecrets } from './mask.ts';
@@ -35,6 +36,7 @@ export interface Core extends Pick<Surroundings, 'settings' | 'savedList' | 'aud
   work: WorkBoard;
   messages: Messages;
   helms: Helms;
+  briefings: Briefings;
   outbox: Outbox;
   alerts: Alerts;
   /** Shows a warning on every phone, or with no text takes it down. */
@@ -107,6 +109,7 @@ export function createCore({ machine, settings, savedList, audit, log }: Surroun
     work: new WorkBoard(),
     messages: new Messages(store, savedList),
     helms: new Helms(savedList),
+    briefings: new Briefings(savedList, log),
     outbox,
     alerts,
     warn(id, text) {

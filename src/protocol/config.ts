@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Expose } from './expose.ts';
 import { Presets } from './launch.ts';
 import { BotToken } from './telegram.ts';
+import { VaultConfig } from './vault.ts';
 
 const seconds = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(86_000).default(fallback);
 const on = z.boolean().default(true);
@@ -87,6 +88,7 @@ export const Config = z.strictObject({
   uploads: z.strictObject({ keepDays: z.number().min(0).default(7) }).prefault({}),
   expose: Expose.prefault({}),
   presets: Presets,
+  vault: VaultConfig.prefault({}),
   diagnostics: off,
   audit: z.strictObject({ keepDays: z.int().min(0).max(36_500).default(365) }).prefault({}),
   prices: z.record(z.string().min(1), Rates).default({}),

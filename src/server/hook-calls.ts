@@ -5,6 +5,7 @@ import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import { CALL_HEADER, HOLD_HEARTBEAT_MS, RUN } from '../../hooks/run-folder.ts';
 import type { Agent, HookLine } from '../core/agent.ts';
+import { Briefed } from '../core/briefings.ts';
 import type { Core } from '../core/core.ts';
 import { PROBE_KEY } from '../protocol/health.ts';
 import { Outcome } from '../protocol/requests.ts';
@@ -39,7 +40,9 @@ export function addHookRoutes(app: FastifyInstance, core: Core, agents: Map<stri
   const take = (path: string, header: string, payload: unknown, replayed: boolean, line?: HookLine): void => {
     let held = false;
     try {
-      if (path === '/receipts') core.requests.delivered(validate(Outcome, payload, 'A receipt'));
+      if (path === '/receipts' && 'briefing' in Object(payload))
+        core.briefings.delivered(validate(Briefed, payload, 'A receipt'));
+      else if (path === '/receipts') core.requests.delivered(validate(Outcome, payload, 'A receipt'));
       else if (PROBE_KEY in Object(payload)) line?.answer(Object(payload));
       else {
         const call = validate(CallHeader, parseJson(Buffer.from(header, 'base64').toString()), 'A hook call');

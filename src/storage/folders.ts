@@ -9,7 +9,7 @@ import { errorCode } from '../system/files.ts';
 const LISTED = 300;
 
 /** Runs `work`, and says in plain words why a path let it down. */
-async function at<Value>(path: string, work: () => Promise<Value>): Promise<Value> {
+export async function at<Value>(path: string, work: () => Promise<Value>): Promise<Value> {
   try {
     return await work();
   } catch (error) {

@@ -43,7 +43,9 @@ export class Uploads {
     this.#arriving.add(unfinished);
     try {
       await mkdir(unfinished, { recursive: true, mode: 0o700 });
-      await pipeline(limited(), createWriteStream(join(unfinished, name), { flags: 'wx', mode: 0o600 }));
+      // A note from the phone is for reading: an edit to this copy would never reach the original.
+      const mode = /\.(md|markdown)$/i.test(name) ? 0o400 : 0o600;
+      await pipeline(limited(), createWriteStream(join(unfinished, name), { flags: 'wx', mode }));
       await rename(unfinished, join(this.#folder, id));
       return { id, name, size, path: join(this.#folder, id, name) };
     } catch (error) {

@@ -9,11 +9,20 @@ export type SetFlags = (names: string[]) => void;
 /** A flag for one agent's process, or for all where the process is not known. */
 export const flagFor = (name: string, pid: number | undefined): string => (pid ? `${name}.${pid}` : name);
 
+const BRIEFING = 'briefing';
+
+/** This flag is for every agent and follows the config, since it must be up before a new session's first prompt. */
+export function setBriefingFlag(run: string, up: boolean): void {
+  const flag = join(run, RUN.flags, BRIEFING);
+  if (up) writeFileSync(flag, '');
+  else rmSync(flag, { force: true });
+}
+
 /** Flags outlive a crash, so that a paused session stays paused. The first call clears those that are stale. */
 export function openFlags(run: string): SetFlags {
   const folder = join(run, RUN.flags);
   makePrivateFolder(folder);
-  let up = readdirSync(folder);
+  let up = readdirSync(folder).filter((name) => name !== BRIEFING);
   return (names) => {
     for (const name of names) if (!up.includes(name)) writeFileSync(join(folder, name), '');
     for (const name of up) if (!names.includes(name)) rmSync(join(folder, name), { force: true });

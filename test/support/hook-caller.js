@@ -10,10 +10,10 @@ export function playedSession(box, { cwd = box.cwd, env, id = randomUUID() } = {
   const transcript = join(box.home, '.claude/projects', cwd.replace(/[^a-zA-Z0-9]/g, '-'), `${id}.jsonl`);
 
   /** Starts an event's hook with `input` on stdin. `done` resolves with its exit code and output. */
-  function runHook(event, input) {
+  function runHook(event, input, mode = '') {
     const { command } = JSON.parse(readFileSync(box.settingsPath, 'utf8'))
       .hooks[event].flatMap(({ hooks }) => hooks)
-      .findLast((hook) => hook.command.includes('farhand'));
+      .findLast((hook) => hook.command.includes('farhand') && hook.command.includes(mode));
     const child = spawn('/bin/sh', ['-c', command], {
       env: { ...box.env, CLAUDE_CODE_ENTRYPOINT: 'cli', ...env },
       detached: true,
@@ -33,10 +33,11 @@ export function playedSession(box, { cwd = box.cwd, env, id = randomUUID() } = {
     return { done, kill, decision };
   }
 
-  const fire = (event, fields) =>
+  const fire = (event, fields, mode) =>
     runHook(
       event,
       JSON.stringify({ session_id: id, transcript_path: transcript, cwd, hook_event_name: event, ...fields }),
+      mode,
     );
 
   return {
@@ -45,6 +46,7 @@ export function playedSession(box, { cwd = box.cwd, env, id = randomUUID() } = {
     runHook,
     fire,
     tell: (event, fields) => fire(event, fields).done,
+    peek: (event, fields) => fire(event, fields, ' peek ').done,
     ask: (tool, input, fields) => fire('PermissionRequest', { tool_name: tool, tool_input: input, ...fields }),
     /** Appends entries to the transcript. */
     log(...entries) {

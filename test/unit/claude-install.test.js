@@ -95,20 +95,20 @@ test('later edits survive an upgrade and the uninstall, also inside a group of F
     settings.model = 'opus';
     settings.hooks.StopFailure[0].hooks.push(THEIRS);
     settings.hooks.PostToolUse[0] = { matcher: 'Read', hooks: [THEIRS, ...settings.hooks.PostToolUse[0].hooks] };
-    settings.hooks.SessionStart.push({ hooks: [THEIRS] }, settings.hooks.SessionStart[0]);
+    settings.hooks.Notification.push({ hooks: [THEIRS] }, settings.hooks.Notification[0]);
   });
   await installHooks({ ...target, paths: { ...target.paths, hookScript: '/moved/hook.sh' } });
   const moved = { command: expect.stringContaining('/moved/') };
   expect(value().hooks).toMatchObject({
     StopFailure: [{ hooks: [moved, THEIRS] }],
-    SessionStart: [{ hooks: [moved] }, { hooks: [THEIRS] }],
+    Notification: [{ hooks: [moved] }, { hooks: [THEIRS] }],
     PostToolUse: [{ matcher: 'Read', hooks: [THEIRS] }, { hooks: [moved] }],
   });
   await uninstallHooks(target);
   const theirs = [{ hooks: [THEIRS] }];
   expect(value()).toEqual({
     model: 'opus',
-    hooks: { StopFailure: theirs, SessionStart: theirs, PostToolUse: [{ matcher: 'Read', hooks: [THEIRS] }] },
+    hooks: { StopFailure: theirs, Notification: theirs, PostToolUse: [{ matcher: 'Read', hooks: [THEIRS] }] },
   });
 });
 

@@ -6,6 +6,7 @@ import { api } from '../connection/api.ts';
 import { fileSize, Picker } from '../files/picker.tsx';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
+import { lazy } from '../ui/lazy.tsx';
 import { Sheet } from '../ui/sheet.tsx';
 import { Text } from '../ui/text.tsx';
 import { type Attachment, attach, changeDraft, draftOf } from './drafts.ts';
@@ -13,6 +14,8 @@ import { RoundButton } from './glyph.tsx';
 import { EditQuickReplies } from './shortcuts.tsx';
 import { sessionPath } from './steer.ts';
 import { transfers, upload } from './uploads.ts';
+
+const NotePicker = lazy(() => import('../vault/note-picker.tsx'));
 
 function Name({ name }: { name: string }): VNode {
   return (
@@ -60,7 +63,7 @@ export function Attachments({ sessionId }: { sessionId: string }): VNode {
 }
 
 export function AddButton({ session }: { session: Session }): VNode {
-  const [sheet, setSheet] = useState<'menu' | 'machine' | 'replies'>();
+  const [sheet, setSheet] = useState<'menu' | 'machine' | 'vault' | 'replies'>();
   const input = useRef<HTMLInputElement>(null);
   const close = (): void => setSheet(undefined);
 
@@ -87,6 +90,9 @@ export function AddButton({ session }: { session: Session }): VNode {
           <Button look="choice" onClick={() => setSheet('machine')}>
             File on the computer <small>Passed by its path, with nothing copied</small>
           </Button>
+          <Button look="choice" onClick={() => setSheet('vault')}>
+            Note from the vault <small>Browse or search your notes</small>
+          </Button>
           <Button look="choice" onClick={() => setSheet('replies')}>
             Edit quick replies <small>Kept on this device</small>
           </Button>
@@ -94,6 +100,7 @@ export function AddButton({ session }: { session: Session }): VNode {
         </Sheet>
       )}
       {sheet === 'machine' && <Picker title="Attach a file" start={session.cwd} onPick={fromMachine} onClose={close} />}
+      {sheet === 'vault' && <NotePicker onPick={fromMachine} onClose={close} />}
       {sheet === 'replies' && <EditQuickReplies onClose={close} />}
     </>
   );

@@ -55,6 +55,7 @@ export const TABS: Tab[] = [
       [/^\/settings\/alerts\/(ntfy|bark|webhook)$/, lazy(() => import('../alerts/channel-page.tsx'))],
       [/^\/settings\/rules$/, Rules],
       [/^\/settings\/usage$/, Usage],
+      [/^\/settings\/vault((?:\/.*)?)$/, lazy(() => import('../vault/screen.tsx'))],
       [/^\/settings\/device$/, ThisDevice],
       [/^\/settings\/devices$/, lazy(() => import('./settings/devices.tsx'))],
       [/^\/settings\/audit$/, lazy(() => import('../records/audit.tsx'))],

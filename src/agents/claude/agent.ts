@@ -4,6 +4,7 @@ import type { Core } from '../../core/core.ts';
 import { validate } from '../../protocol/validate.ts';
 import type { SetFlags } from '../../system/flags.ts';
 import { isAlive } from '../../system/processes.ts';
+import { brief } from './briefing.ts';
 import { LiveSession } from './live-session.ts';
 import { Id, Payload } from './payload.ts';
 import { claudeProgram } from './program.ts';
@@ -57,6 +58,8 @@ export class ClaudeAgent implements Agent {
     const payload = validate(Payload, call.payload, 'The hook payload');
     const { session_id: id, transcript_path: transcript, hook_event_name: event } = payload;
     if (isSummaryRun(id)) return false;
+    if (line && (event === 'UserPromptSubmit' || event === 'SessionStart'))
+      return brief(this.#core.briefings, payload, line);
     if (call.env.CLAUDE_CONFIG_DIR) this.#watchHome(call.env.CLAUDE_CONFIG_DIR);
     let session = this.#sessions.get(id);
     const resumes = event === 'SessionStart' || event === 'UserPromptSubmit' || line !== undefined;

@@ -13,7 +13,7 @@ export const OLDEST_VERSION = '2.1.100';
 
 interface Row {
   events: string[];
-  mode: 'ask' | 'tell';
+  mode: 'ask' | 'peek' | 'tell';
   /** The hook does nothing unless the daemon has raised this flag. */
   flag?: string;
   matcher?: string;
@@ -32,6 +32,8 @@ const HOOKS: Row[] = [
   { events: ['PermissionRequest', 'Elicitation'], mode: 'ask', options: DAY },
   { events: ['PreToolUse'], mode: 'ask', flag: 'steering', matcher: CHANGING_TOOLS, options: DAY },
   { events: ['Stop'], mode: 'ask', flag: 'relaying', options: DAY },
+  { events: ['UserPromptSubmit'], mode: 'peek', flag: 'briefing', options: { timeout: 10 } },
+  { events: ['SessionStart'], mode: 'peek', flag: 'briefing', matcher: 'compact', options: { timeout: 10 } },
   { events: ['SessionStart', 'UserPromptSubmit', 'Notification', 'Stop', 'StopFailure'], mode: 'tell', options: ASYNC },
   { events: ['SubagentStart', 'SubagentStop', 'ElicitationResult'], mode: 'tell', options: ASYNC },
   { events: ['MessageDisplay'], mode: 'tell', flag: 'watching', options: ASYNC, since: '2.1.152' },

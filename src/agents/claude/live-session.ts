@@ -41,6 +41,7 @@ export class LiveSession {
   #announced?: { at: number; message: string };
   #promptAt = 0;
   #activeAt: number;
+  #repliedAt = 0;
 
   constructor(core: Core, base: Pick<Session, 'id' | 'cwd' | 'startedAt'>, readRegistry: (pid: number) => void) {
     this.#core = core;
@@ -218,6 +219,7 @@ export class LiveSession {
         this.#turnEnded({ as: 'failed', at, text: brief(said ?? payload.error) });
         break;
       case 'Interrupt':
+        this.#core.briefings.interrupted(this.#base.id, this.#repliedAt);
         this.#turnEnded({ as: 'idle', at });
         if (payload.source === 'user') this.#core.requests.deskUsed(at);
         break;
@@ -256,6 +258,8 @@ export class LiveSession {
     const said = entry.message?.content[0]?.text;
     this.#details.read(entry);
     this.#steering.read(entry);
+    if (entry.type === 'assistant') this.#repliedAt = at;
+    if (entry.subtype === 'compact_boundary') this.#core.briefings.lost(this.#base.id, at);
     if (entry.isApiErrorMessage) this.#turnEnded({ as: 'failed', at, text: brief(said) });
     if (entry.type === 'user' && said?.startsWith('[Request interrupted by user')) this.#turnEnded({ as: 'idle', at });
     // For a turn that ended before Farhand was listening. Otherwise the Stop hook knows more.

@@ -35,6 +35,7 @@ export default function Settings(): VNode {
       </Group>
       <Group title="Agents">
         <Row icon="list" to="/settings/rules" title="Permission rules" detail="What runs freely, asks or is refused" />
+        <Row icon="file" to="/settings/vault" title="Notes vault" detail="Memory and reference from your notes" />
       </Group>
       <Install />
       <Group

@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import type { HookLine } from './agent.ts';
+import type { Log, Saved, SavedList } from './ports.ts';
+
+const REMEMBERED = 500;
+/** An agent may record a compaction only after the hook that follows it has run. */
+const COMPACTION_RECORDED_MS = 30_000;
+
+/** The digest of the text that a conversation holds, and since when. It is the hook's receipt too. */
+export const Briefed = z.object({ sessionId: z.string(), briefing: z.string(), at: z.number() });
+export type Briefed = z.infer<typeof Briefed>;
+
+/** Gives each conversation the notes once, and again when they change or it has lost them. */
+export class Briefings {
+  /** What sessions should know just now, if anything. */
+  source: () => Promise<{ text: string; digest: string } | undefined> = async () => undefined;
+  readonly #saved: Saved<Briefed[]>;
+  readonly #log: Log;
+  #all: Briefed[];
+
+  constructor(savedList: SavedList, log: Log) {
+    this.#saved = savedList('briefings', Briefed);
+    this.#all = this.#saved.read();
+    this.#log = log;
+  }
+
+  /** Answers a hook with what its conversation lacks. `wrap` makes that the agent's kind of hook output. */
+  async offer(sessionId: string, line: HookLine, wrap: (text: string) => object, compacted = false): Promise<void> {
+    try {
+      if (compacted) this.lost(sessionId, Number.POSITIVE_INFINITY);
+      const { text, digest } = (await this.source()) ?? {};
+      const at = Date.now() + (compacted ? COMPACTION_RECORDED_MS : 0);
+      if (text && digest && digest !== this.#of(sessionId)?.briefing)
+        line.answer(wrap(text), { sessionId, briefing: digest, at });
+    } catch (error) {
+      this.#log.error('A prompt went without the notes', error);
+    }
+    line.release();
+  }
+
+  /** Only a receipt counts, since a hook that tired of waiting has printed nothing. */
+  delivered(briefed: Briefed): void {
+    this.#keep(briefed.sessionId, [briefed]);
+  }
+
+  /** The conversation was compacted at this time. */
+  lost(sessionId: string, at: number): void {
+    if ((this.#of(sessionId)?.at ?? at) < at) this.#keep(sessionId, []);
+  }
+
+  /** A turn was interrupted. A prompt that had no reply yet may have been taken back, and the notes with it. */
+  interrupted(sessionId: string, lastReplyAt: number): void {
+    if ((this.#of(sessionId)?.at ?? 0) > lastReplyAt) this.#keep(sessionId, []);
+  }
+
+  #of(id: string): Briefed | undefined {
+    return this.#all.find(({ sessionId }) => sessionId === id);
+  }
+
+  #keep(id: string, entry: Briefed[]): void {
+    this.#all = [...this.#all.filter(({ sessionId }) => sessionId !== id), ...entry].slice(-REMEMBERED);
+    this.#saved.write(this.#all);
+  }
+}
