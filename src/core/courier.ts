@@ -153,7 +153,7 @@ export class Courier {
     const stranded = messages.get(this.#stranded?.id);
     this.#stranded = undefined;
     if (stranded?.status === 'sending' && (await typist.comesToShow(stranded.text, 1))) await typist.press(ENTER);
-    if (messages.of(sessionId, 'sending').length) return;
+    if (messages.held.has(sessionId) || messages.of(sessionId, 'sending').length) return;
     const asking = store.state.requests.some((request) => request.sessionId === sessionId && !request.hidden);
     const prompt = asking
       ? ({ state: 'other', why: 'The agent is waiting for an answer.' } as const)

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { FarhandError } from '../protocol/errors.ts';
 import { type Launched, type LaunchOptions, NewSession, type Preset } from '../protocol/launch.ts';
 import type { Core } from './core.ts';
+import { promptSettles } from './late-dialogs.ts';
 import type { Actor, Saved } from './ports.ts';
 import type { Plan, Program } from './program.ts';
 import { projectName } from './sessions.ts';
@@ -99,11 +100,16 @@ export class Launches {
       const prompt = (sessionId: string): void =>
         void (asked.prompt && messages.add(sessionId, { text: asked.prompt }, by));
       const idIsKnown = takesSessionId || !plan.sessionId;
+      if (asked.prompt) messages.held.add(id);
       if (idIsKnown) prompt(id);
       watch.up
-        .then((sessionId) => sessionId && !idIsKnown && prompt(sessionId))
+        .then(async (sessionId) => {
+          this.#starting.delete(id);
+          if (sessionId) await promptSettles(this.#core, sessionId);
+          if (sessionId && !idIsKnown) prompt(sessionId);
+        })
         .catch((error) => this.#core.log.error('A first prompt was not queued', error))
-        .finally(() => this.#starting.delete(id));
+        .finally(() => messages.held.delete(id));
       return { id: await watch.shown, terminalId, cwd: spec.cwd, forked };
     } catch (error) {
       this.#starting.delete(id);

@@ -27,6 +27,8 @@ function cleaned(text: string): string {
 
 /** The messages for agents. One is saved as `sending` before it leaves, and never goes back, so none goes twice. */
 export class Messages {
+  /** Sessions that are not ready for their messages yet. */
+  readonly held = new Set<string>();
   #messages: Message[];
   readonly #store: Store;
   readonly #saved: Saved<Message[]>;

@@ -9,10 +9,10 @@ import { BIN, run, sandbox } from '../support/sandbox.js';
 import { bash, say, scriptedModel } from '../support/scripted-model.js';
 
 /** Farhand with the environment that lets the agents it launches reach a scripted model. */
-async function launcher(turns, { tmux = true, config } = {}) {
+async function launcher(turns, { tmux = true, config, state } = {}) {
   const box = await sandbox();
   const model = await scriptedModel(turns);
-  Object.assign(box.env, prepareClaude(box, model));
+  Object.assign(box.env, prepareClaude(box, model, state));
   box.write(box.settingsPath, JSON.stringify({ permissions: { defaultMode: 'default' } }));
   if (config) box.write(box.configPath, JSON.stringify(config));
   if (!tmux) {
@@ -143,4 +143,13 @@ test('farhand run is Claude Code at the desk, steerable from the phone, with its
 
   expect(await box.cli('run', '-p', 'hello')).toMatchObject({ code: 0, stdout: 'Piped\n' });
   expect((await box.cli('run', '--no-such-option')).code).toBe(1);
+});
+
+test('a dialog that covers the prompt just after the start is shown too', async () => {
+  const { model, phone, launch } = await launcher([], { state: { hasSeenAutoDefaultNudge: false } });
+  const { terminalId } = await launch({ cwd: '~/shop', prompt: 'after the offer' });
+  expect((await phone.card()).kind).toBe('terminal');
+  await phone.post(`/api/terminals/${terminalId}/input`, { data: '\x1b' });
+  await expect.poll(() => model.heard('after the offer')).toBe(true);
+  expect(await phone.requests()).toEqual([]);
 });

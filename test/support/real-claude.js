@@ -13,6 +13,7 @@ export function prepareClaude(box, model, more) {
   const path = join(box.env.CLAUDE_CONFIG_DIR ?? box.home, '.claude.json');
   const state = {
     hasCompletedOnboarding: true,
+    hasSeenAutoDefaultNudge: true,
     theme: 'dark',
     customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] },
     projects: { [box.cwd]: { hasTrustDialogAccepted: true } },
