@@ -22,7 +22,7 @@ const [run = '', agent = '', mode = '', parent = '', shellPid = ''] = process.ar
 const POSIX = process.platform !== 'win32';
 const shell = POSIX ? Number(shellPid) : process.ppid;
 const PASSED_ON =
-  /^(CLAUDE_(PID|PROJECT_DIR|JOB_DIR|CONFIG_DIR|CODE_(ENTRYPOINT|STOP_HOOK_BLOCK_CAP))|TMUX|TMUX_PANE|FARHAND_\w+)$/;
+  /^(CLAUDE_(PID|PROJECT_DIR|JOB_DIR|CONFIG_DIR|CODE_(ENTRYPOINT|STOP_HOOK_BLOCK_CAP))|CODEX_HOME|TMUX|TMUX_PANE|FARHAND_\w+)$/;
 const TICK_MS = 250;
 const FIRST_REPLY_MS = 2500;
 /** An agent that is exiting waits only briefly for its hooks, and complains of a slower one. */

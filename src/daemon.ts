@@ -1,15 +1,11 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { RUN, readLaunch } from '../hooks/run-folder.ts';
-import { ClaudeAgent } from './agents/claude/agent.ts';
-import { watchHooks } from './agents/claude/hook-trouble.ts';
-import { claudeHome, claudeHomes } from './agents/claude/install.ts';
-import { claudeLessons } from './agents/claude/rules/lessons.ts';
 import { claudeSummariser } from './agents/claude/summariser.ts';
+import { loadAgents } from './agents/known.ts';
 import { followChannelSettings } from './channels/configured.ts';
 import { Telegram } from './channels/telegram/telegram.ts';
 import { WebPush } from './channels/web-push.ts';
-import type { Agent } from './core/agent.ts';
 import { createCore } from './core/core.ts';
 import { Habits } from './core/habits.ts';
 import { keepAwake } from './core/keep-awake.ts';
@@ -90,7 +86,9 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   followChannelSettings(core);
   tendAuditLog(audit, core);
   recordWhenAsked(core, (kind, text) => appendLog(eventLog(paths.log), kind, text));
-  const agents = new Map<string, Agent>([['claude', new ClaudeAgent(core, claudeHomes(paths), openFlags(paths.run))]]);
+  const adapters = [...(await loadAgents(({ adapter }) => adapter()))];
+  const flagSetter = openFlags(paths.run);
+  const agents = new Map(adapters.map(([kind, { open }]) => [kind, open(core, paths, flagSetter())]));
   const feeds = transcriptFeeds(
     core,
     [...agents.values()].map(({ format }) => format),
@@ -134,10 +132,8 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
       logs: (lines) => ({ log: lastLines(paths.log, lines), events: lastLines(eventLog(paths.log), lines) }),
     }),
     ...requestRoutes(core),
-    ...ruleRoutes(
-      core,
-      async () => (await import('./agents/claude/rules/rulebook.ts')).claudeRulebook(claudeHome(), paths.backups),
-      new Habits(core, 'claude', claudeLessons),
+    ...adapters.flatMap(([kind, { rules }]) =>
+      rules ? ruleRoutes(core, () => rules.book(paths), new Habits(core, kind, rules.lessons)) : [],
     ),
     ...sessionRoutes(core),
     ...settingsRoutes(core),
@@ -173,7 +169,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(false));
   const chores = [() => settings.reload(), replaySpool, () => listeners.sync(log), () => void exposure.upkeep()];
   void exposure.upkeep();
-  chores.push(watchHooks(core, { home: claudeHome(), paths }));
+  chores.push(...adapters.map(([, { watchHooks }]) => watchHooks(core, paths)));
   keepAwake(core, inhibitSleep);
   telegram.start();
   setInterval(async () => {

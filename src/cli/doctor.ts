@@ -1,7 +1,7 @@
 import type { Finding } from '../protocol/health.ts';
 import { farhandPaths } from '../system/paths.ts';
+import { agents } from './checks/agents.ts';
 import { type Check, problem } from './checks/check.ts';
-import { claudeCode, hooks } from './checks/claude.ts';
 import { config, running, service, warnings } from './checks/own.ts';
 import { addresses, alerts, devices } from './checks/reach.ts';
 import { telegram } from './checks/telegram.ts';
@@ -13,8 +13,7 @@ import { bold, count, printJson, table } from './output.ts';
 const CHECKS: Record<string, Check> = {
   Daemon: running,
   Config: config,
-  'Claude Code': claudeCode,
-  Hooks: hooks,
+  Agents: agents,
   Transcripts: transcripts,
   Address: addresses,
   Devices: devices,

@@ -1,5 +1,5 @@
 /** The process that reads past transcripts for the daemon. It says when it is idle, and ends when the daemon lets go. */
-import { claudeHistory } from '../agents/claude/history-format.ts';
+import { loadAgents } from '../agents/known.ts';
 import type { Answer, Question } from '../storage/history/child.ts';
 import { Indexer } from '../storage/history/indexer.ts';
 import { farhandPaths } from '../system/paths.ts';
@@ -13,10 +13,10 @@ process.on('disconnect', () => process.exit(0));
 // What is in memory may be ahead of the disk after a failure, so the next question starts afresh.
 process.on('uncaughtException', (error) => process.send?.({ failed: error.message }, () => process.exit(1)));
 
-const indexer = new Indexer(farhandPaths().data, new Map([['claude', claudeHistory]]));
-const idle = setInterval(() => indexer.rest() && say({ idle: true }), IDLE_MS);
+const ready = loadAgents(({ history }) => history()).then((formats) => new Indexer(farhandPaths().data, formats));
+const idle = setInterval(async () => (await ready).rest() && say({ idle: true }), IDLE_MS);
 
 process.on('message', async ({ id, name, about }: Question) => {
   idle.refresh();
-  say({ id, value: await indexer[name](about as never) });
+  say({ id, value: await (await ready)[name](about as never) });
 });

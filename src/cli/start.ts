@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname, join } from 'node:path';
 import which from 'which';
-import { claudeHome, findClaude, installHooks } from '../agents/claude/install.ts';
+import { loadAgents } from '../agents/known.ts';
 import type { DaemonStatus, StartReport } from '../protocol/desk.ts';
 import { FarhandError } from '../protocol/errors.ts';
 import type { Role } from '../protocol/roles.ts';
@@ -49,13 +49,6 @@ async function isOutdated(running: DaemonStatus, build: Build, paths: Paths): Pr
   return running.build !== build.id || Boolean(portChanged || hostChanged);
 }
 
-async function setUpHooks(paths: Paths, claude: Awaited<ReturnType<typeof findClaude>>): Promise<string> {
-  const { settings, changed } = await installHooks({ home: claudeHome(), paths, version: claude?.version });
-  const hooks = `Hooks ${changed ? 'added to' : 'are in'} ${settings}.`;
-  if (claude) return `${hooks} Run \`claude\` as you always do.`;
-  return `${hooks}\nClaude Code was not found on this computer. Install it (https://claude.com/claude-code), then run \`farhand start\` again.`;
-}
-
 /** Leaves this build's daemon running. `running` is the one that was there before, and `child` one started here. */
 export async function ensureDaemon(
   paths: Paths,
@@ -98,15 +91,15 @@ export async function start({ foreground = false, force, hooks, port, host, role
   if (port !== undefined) process.env.FARHAND_PORT = port;
   if (host !== undefined) process.env.FARHAND_HOST = host;
   const paths = farhandPaths();
-  const [{ running, restart, child }, claude, onPath] = await Promise.all([
+  const [{ running, restart, child }, setUps, onPath] = await Promise.all([
     ensureDaemon(paths, foreground, force),
-    hooks ? findClaude() : undefined,
+    loadAgents(({ setUp }) => setUp()),
     isOnPath(),
   ]);
 
-  let hookNews = 'Hooks were left as they are.';
+  const hookNews: (string | undefined)[] = hooks ? [] : ['Hooks were left as they are.'];
   try {
-    if (hooks) hookNews = await setUpHooks(paths, claude);
+    for (const { install } of hooks ? setUps.values() : []) hookNews.push(await install(paths));
   } catch (error) {
     // A daemon that no agent talks to would only look as if it worked.
     if (!running) await stopDaemon(false);
@@ -115,7 +108,7 @@ export async function start({ foreground = false, force, hooks, port, host, role
   const exposure = await exposureNews();
   const { urls, version } = await callDaemon<DaemonStatus>('GET', '/desk/status');
   const state = restart ? 'has restarted' : running ? 'is already running' : 'is running';
-  console.log(`${bold(`Farhand ${version} ${state}.`)}\n${hookNews}\n\n${urlTable(urls)}\n`);
+  console.log(`${bold(`Farhand ${version} ${state}.`)}\n${hookNews.filter(Boolean).join('\n')}\n\n${urlTable(urls)}\n`);
   if (exposure) console.log(`${exposure}\n`);
   else if (urls[0]?.kind === 'loopback')
     console.log('No phone can reach this address: it needs Wi-Fi, a LAN or Tailscale.\n');

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { claudeHome, uninstallHooks } from '../agents/claude/install.ts';
+import { loadAgents } from '../agents/known.ts';
 import { launcherPath } from '../system/launcher.ts';
 import { farhandPaths } from '../system/paths.ts';
 import { removeService, serviceFor } from '../system/service/install.ts';
@@ -20,8 +20,11 @@ export async function uninstall({ purge, force }: { purge?: boolean; force?: boo
   );
   await stopDaemon(false);
   await new OwnTmux(paths.run).kill();
-  const { settings, changed } = await uninstallHooks({ home: claudeHome(), paths });
-  console.log(changed ? `Farhand's hooks are out of ${settings}.` : `${settings} has no hooks of Farhand's.`);
+  const setUps = await loadAgents(({ setUp }) => setUp());
+  // One agent's damaged file must not keep the hooks in another's.
+  const results = await Promise.allSettled([...setUps.values()].map((setUp) => setUp.uninstall(paths)));
+  for (const result of results) if (result.status === 'fulfilled' && result.value) console.log(result.value);
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
   await removeSkill({ quiet: true });
   const own = [...new Set([paths.data, dirname(paths.config), dirname(paths.log)])];
   for (const path of purge ? own : [paths.app, paths.hookScript, paths.run, launcherPath(paths)]) {

@@ -19,6 +19,13 @@ export interface Recipient {
   end(): void;
 }
 
+/** An agent's own way to be steered by another program. */
+export interface DirectLine {
+  /** Resolves once the agent has accepted the text as the user's. */
+  send(text: string): Promise<void>;
+  interrupt(): Promise<void>;
+}
+
 /** Longer hook output reaches the model only as a file. */
 const RELAY_CHARACTERS = 9000;
 const ENTER = '\r';
@@ -29,6 +36,7 @@ const tagOf = ({ id }: Message): string => `[message ${id}]`;
 /** Gets one session's messages to it: typed at its prompt where there is a terminal, or else when its turn ends. */
 export class Courier {
   typist?: Typist;
+  direct?: DirectLine;
   /** Text of ours that an interrupt may put back in the prompt. */
   lastPrompt = '';
   readonly #core: Core;
@@ -49,11 +57,12 @@ export class Courier {
 
   /** `working` says whether a turn is running, whose end could take a message. */
   route(working: boolean): NonNullable<Steering['route']> {
+    if (this.direct) return 'direct';
     return this.typist ? 'typed' : this.#turnEnd ? 'listening' : working ? 'turn-end' : 'none';
   }
 
   get wantsTurnEnd(): boolean {
-    return !this.typist && (this.#core.store.state.away || this.#queued().length > 0);
+    return !this.typist && !this.direct && (this.#core.store.state.away || this.#queued().length > 0);
   }
 
   /** The turn is over, and the hook on `line` can continue it. Returns whether the line was taken. */
@@ -83,10 +92,13 @@ export class Courier {
   /** Moves the queue on, if it can be. */
   review(): void {
     if (this.#turnEnd) this.#relay(this.#turnEnd);
-    const { typist } = this;
-    if (!typist || this.#typing || !(this.#stranded || this.#queued().length)) return;
+    const { typist, direct } = this;
+    const [next] = this.#queued();
+    if (this.#typing || !(this.#stranded || next)) return;
+    const going = direct && next ? this.#hand(direct, next) : typist && this.#typeNext(typist);
+    if (!going) return;
     this.#typing = true;
-    this.#typeNext(typist)
+    going
       .catch(async (error) => {
         this.#core.log.error('A message could not be typed', error);
         await pause(5000);
@@ -140,6 +152,15 @@ export class Courier {
       behindMenu: undefined,
     });
     this.#core.messages.expectConfirmation(id);
+  }
+
+  async #hand(direct: DirectLine, { id, text }: Message): Promise<void> {
+    const { messages } = this.#core;
+    this.#leaves(id);
+    await direct.send(text).then(
+      () => messages.settle(id, { status: 'delivered' }),
+      (error: Error) => messages.settle(id, { status: 'failed', note: error.message }),
+    );
   }
 
   #canType(): boolean {

@@ -119,17 +119,23 @@ export class Helm {
     this.#to.refresh();
     if (!this.#isAtWork()) throw new FarhandError('conflict', 'This session is not working on anything.');
     this.#stopping ??= { by: by.name, at: Date.now() };
-    this.#letGo();
+    const { typist, direct } = this.courier;
+    // Where a refusal cannot end the turn, it would only send the model on ahead of the interrupt.
+    const refuses = this.#to.dialect.refuseAndStop || !(typist || direct);
+    if (refuses) this.#letGo();
     this.review();
     const open = store.state.requests.filter(
-      ({ sessionId, capabilities }) => sessionId === this.#to.id && capabilities.includes('note'),
+      ({ sessionId, capabilities }) => refuses && sessionId === this.#to.id && capabilities.includes('note'),
     );
     const deny = ({ capabilities }: Request): Decision =>
       capabilities.includes('interrupt') && !this.courier.wantsTurnEnd
         ? { action: 'deny', interrupt: true }
         : { action: 'deny', note: END_YOUR_TURN };
     const answered = await Promise.all(open.map((request) => requests.decide(request.id, deny(request), by)));
-    const { typist } = this.courier;
+    if (direct) {
+      presence.remoteInputAt = Date.now();
+      return direct.interrupt();
+    }
     if (!typist) return;
     if (answered.length) await pause(300);
     const since = this.#stopping;
@@ -204,7 +210,7 @@ export class Helm {
   /** A turn that is cut off fires no hook at its end, which is the only way in for a message outside a terminal. */
   #refusal(reason: string): object {
     const { refuse, refuseAndStop } = this.#to.dialect;
-    return refuse && this.courier.wantsTurnEnd ? refuse(`${reason} ${END_YOUR_TURN}`) : refuseAndStop(reason);
+    return !refuseAndStop || this.courier.wantsTurnEnd ? refuse(`${reason} ${END_YOUR_TURN}`) : refuseAndStop(reason);
   }
 
   #letGo(): void {

@@ -94,8 +94,8 @@ export class Launches {
       }
       const terminalId = await this.#open({ ...asked, agent }, { ...spec, sessionId: id });
       this.#starting.set(id, terminalId);
-      const { name, takesSessionId } = this.#program(agent);
-      const watch = watchStart(this.#core, this.#terminals, { id, agent, name, terminalId, cwd: spec.cwd });
+      const { name, takesSessionId, adopt } = this.#program(agent);
+      const watch = watchStart(this.#core, this.#terminals, { id, agent, name, terminalId, cwd: spec.cwd, adopt });
       // As a message the prompt waits out any dialog, and cannot be taken for an option or a subcommand.
       const prompt = (sessionId: string): void =>
         void (asked.prompt && messages.add(sessionId, { text: asked.prompt }, by));

@@ -36,6 +36,6 @@ export interface Dialect {
   /** Hook outputs: go on after a turn's end with this text, ask before a tool call, refuse it, and refuse it and stop. */
   continueWith(text: string): object;
   askFirst?: object;
-  refuse?(reason: string): object;
-  refuseAndStop(reason: string): object;
+  refuse(reason: string): object;
+  refuseAndStop?(reason: string): object;
 }

@@ -1,10 +1,17 @@
 import type { Preset } from '../protocol/launch.ts';
+import type { Pane } from './pane.ts';
 
 export interface Plan extends Omit<Preset, 'description' | 'profile'> {
   /** The id for a new or forked conversation, where the agent lets its caller choose. */
   sessionId?: string;
   resume?: string;
   fork?: boolean;
+}
+
+export interface Started {
+  terminalId: string;
+  pane: Pane;
+  cwd: string;
 }
 
 /** How to start one kind of agent. */
@@ -20,4 +27,6 @@ export interface Program {
   read(args: string[]): { skipsPermissions: boolean; resumes?: string };
   /** Variables that an agent sets for its children, and that must not reach a new one. */
   inherited: RegExp;
+  /** For an agent that says nothing until it is prompted: looks for its session, and is called until there is one. */
+  adopt?(started: Started): Promise<void>;
 }

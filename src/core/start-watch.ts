@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { FarhandError } from '../protocol/errors.ts';
 import type { Core } from './core.ts';
 import { maskedLine } from './mask.ts';
+import type { Program } from './program.ts';
 import { terminalNotice } from './requests.ts';
 import type { Terminals } from './terminals.ts';
 import { pause } from './typing.ts';
@@ -12,10 +13,12 @@ interface Starting {
   name: string;
   terminalId: string;
   cwd: string;
+  adopt?: Program['adopt'];
 }
 
 /** An agent that has drawn something, and has not reported in this long after, is asking the person something. */
 const DIALOG_AFTER_MS = 1500;
+const SURVIVES_MS = 500;
 const SILENT_FOR_MS = 10_000;
 
 /**
@@ -25,7 +28,7 @@ const SILENT_FOR_MS = 10_000;
 export function watchStart(
   core: Core,
   terminals: Terminals,
-  { id, agent, name, terminalId, cwd }: Starting,
+  { id, agent, name, terminalId, cwd, adopt }: Starting,
 ): { shown: Promise<string>; up: Promise<string | undefined> } {
   const { sessions, requests, helms } = core;
   const startedAt = Date.now();
@@ -38,20 +41,18 @@ export function watchStart(
   async function watch(show: (id: string) => void, refuse: (error: Error) => void): Promise<string | undefined> {
     let [drawnAt, noticed] = [Infinity, false];
     for (; !exit; await pause(noticed ? 200 : 25)) {
-      const realId = helms.inTerminal(terminalId) ?? (helms.find(id) && id);
-      if (realId) {
+      const realId = helms.inTerminal(terminalId) ?? (!adopt && helms.find(id) && id);
+      // An agent can report in and then give up on its arguments.
+      if (realId && Date.now() > Math.min(drawnAt + SURVIVES_MS, startedAt + SILENT_FOR_MS)) {
         requests.end(noticeId, 'desk');
         if (realId !== id) sessions.forget(id);
         show(realId);
         return realId;
       }
-      const screen =
-        drawnAt === Infinity
-          ? await terminals
-              .pane(terminalId)
-              ?.screen()
-              .catch(() => undefined)
-          : undefined;
+      const pane = terminals.pane(terminalId);
+      // A terminal that has just closed has no screen, and ends this loop.
+      if (pane) await adopt?.({ terminalId, pane, cwd }).catch(() => {});
+      const screen = drawnAt === Infinity ? await pane?.screen().catch(() => undefined) : undefined;
       if (screen?.lines.some((line) => line.trim())) drawnAt = Date.now();
       if (noticed || Date.now() < Math.min(drawnAt + DIALOG_AFTER_MS, startedAt + SILENT_FOR_MS)) continue;
       const ask = terminalNotice(`${name} is asking something as it starts, such as whether to trust this folder.`);

@@ -15,10 +15,10 @@ export type Marks = z.infer<typeof Marks>;
 
 export const Steering = z.object({
   /**
-   * How a message gets in: `typed` at its prompt, relayed at the `turn-end`, relayed at once while it is
+   * How a message gets in: `typed` at its prompt, `direct` to the agent, relayed at the `turn-end`, relayed at once while it is
    * `listening` after a turn, or by `none` until someone starts a turn at the desk. Missing once it has ended.
    */
-  route: z.enum(['typed', 'turn-end', 'listening', 'none']).optional(),
+  route: z.enum(['typed', 'direct', 'turn-end', 'listening', 'none']).optional(),
   paused: z.boolean().optional(),
   /** Set when Farhand paused it, and says why. */
   pauseReason: z.string().optional(),

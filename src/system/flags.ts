@@ -18,14 +18,23 @@ export function setBriefingFlag(run: string, up: boolean): void {
   else rmSync(flag, { force: true });
 }
 
-/** Flags outlive a crash, so that a paused session stays paused. The first call clears those that are stale. */
-export function openFlags(run: string): SetFlags {
+/**
+ * Gives each agent a way to set its own flags. They outlive a crash, so that a paused session stays paused:
+ * none is lowered until every agent has said which it needs.
+ */
+export function openFlags(run: string): () => SetFlags {
   const folder = join(run, RUN.flags);
   makePrivateFolder(folder);
   let up = readdirSync(folder).filter((name) => name !== BRIEFING);
-  return (names) => {
-    for (const name of names) if (!up.includes(name)) writeFileSync(join(folder, name), '');
-    for (const name of up) if (!names.includes(name)) rmSync(join(folder, name), { force: true });
-    up = names;
+  const wishes: (string[] | undefined)[] = [];
+  return () => {
+    const own = wishes.push(undefined) - 1;
+    return (wish) => {
+      wishes[own] = wish;
+      const names = [...new Set(wishes.flatMap((one) => one ?? up))];
+      for (const name of names) if (!up.includes(name)) writeFileSync(join(folder, name), '');
+      for (const name of up) if (!names.includes(name)) rmSync(join(folder, name), { force: true });
+      up = names;
+    };
   };
 }

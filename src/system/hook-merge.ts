@@ -28,8 +28,12 @@ export function hookCommand(script: string, words: string[], platform: string = 
   return `f='${quoted}'; [ ! -f "$f" ] || { set -- ${words.join(' ')}; . "$f"; } # farhand`;
 }
 
+/** The same for an agent that runs hooks in the user's own shell, which may be fish or tcsh. */
+export const anyShellHookCommand = (script: string, words: string[]): string =>
+  `exec /bin/sh -c 'test -f "$0" || exit 0; . "$0"' '${script.replaceAll("'", "'\\''")}' ${words.join(' ')} # farhand`;
+
 const isOwn = (hook: unknown): hook is JsonObject =>
-  isObject(hook) && typeof hook.command === 'string' && /^f=.* # farhand$/s.test(hook.command);
+  isObject(hook) && typeof hook.command === 'string' && /^(f=|exec ).* # farhand$/s.test(hook.command);
 const items = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Farhand's entries in a settings object, in the file's order. */

@@ -11,6 +11,7 @@ export function hookScript({ run, node, bridge }: { run: string; node: string; b
   return `# Written by Farhand at each start.
 run=${quote(run)}
 [ -f "$run/${RUN.launch}" ] || exit 0
+[ "$1" = claude ] || unset CLAUDE_PID
 [ -z "\${3-}" ] || [ -f "$run/${RUN.flags}/$3.\${CLAUDE_PID:-$PPID}" ] || [ -f "$run/${RUN.flags}/$3" ] || exit 0
 node=${quote(node)}
 [ -x "$node" ] || node=node

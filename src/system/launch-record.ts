@@ -7,7 +7,7 @@ import { writePrivate } from './files.ts';
 /** What a restarted daemon needs in order to find the same folders and programs. Nothing here is a secret. */
 const KEPT = new RegExp(
   '^(HOME|USER|LOGNAME|PATH|SHELL|LANG|LC_\\w+|TZ|TMPDIR|TMUX_TMPDIR|XDG_\\w+|DBUS_SESSION_BUS_ADDRESS|NODE_EXTRA_CA_CERTS|' +
-    'CLAUDE_CONFIG_DIR|FARHAND_(HOST|PORT)|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|PATHEXT|TE?MP)$',
+    'CLAUDE_CONFIG_DIR|CODEX_HOME|FARHAND_(HOST|PORT)|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|PATHEXT|TE?MP)$',
   'i',
 );
 

@@ -129,7 +129,7 @@ test('what cannot start is refused with the cause', async () => {
 
 test('farhand run is Claude Code at the desk, steerable from the phone, with its exit code', async () => {
   const { box, model, phone } = await launcher([[say('Hello desk')], [say('Hello phone')], [say('Piped')]]);
-  const line = `env -u TMUX -u TMUX_PANE node ${BIN} run --preset reviewer --model haiku; echo "exit code $?"; read`;
+  const line = `env -u TMUX -u TMUX_PANE node ${BIN} run --preset reviewer --model sonnet; echo "exit code $?"; read`;
   const desk = deskTerminal(box, ['bash', '-c', line]);
   await desk.shows('❯');
   await desk.type('from the desk');
@@ -137,7 +137,7 @@ test('farhand run is Claude Code at the desk, steerable from the phone, with its
   const session = await phone.session(({ route, mode }) => route === 'typed' && mode === 'Plan');
   await phone.send(session, 'from the phone');
   await desk.shows('Hello phone');
-  expect(model.calls[0].body.model).toContain('haiku');
+  expect(model.calls[0].body.model).toContain('sonnet');
   await phone.send(session, '/exit');
   await desk.shows('exit code 0');
 

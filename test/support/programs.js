@@ -7,6 +7,7 @@ import lockfile from 'proper-lockfile';
 import which from 'which';
 
 export const CLAUDE_VERSION = process.env.FARHAND_TEST_CLAUDE ?? '2.1.358';
+export const CODEX_VERSION = process.env.FARHAND_TEST_CODEX ?? '0.177.4';
 export const OLDEST_CLAUDE = '2.1.100';
 export const CACHE = envPaths('farhand-tests', { suffix: '' }).cache;
 
@@ -27,6 +28,7 @@ export async function npmProgram(name, version) {
 }
 
 export const claudeFolder = (version = CLAUDE_VERSION) => npmProgram('@anthropic-ai/claude-code', version);
+export const codexFolder = () => npmProgram('@openai/codex', CODEX_VERSION);
 
 /** The path of a program on PATH, which is first installed where a package manager can do so unasked. */
 export function systemProgram(name, packageName = name) {

@@ -69,7 +69,7 @@ export function deskTerminal(box, command, env) {
       const onPromptLine = () =>
         screen()
           .split('\n')
-          .findLast((line) => line.startsWith('❯'))
+          .findLast((line) => /^[❯›]/.test(line))
           ?.includes(text);
       await until(onPromptLine, () => `the typed text on this screen:\n${screen()}`);
       const submitted = () => {

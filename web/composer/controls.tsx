@@ -10,10 +10,11 @@ import './controls.css';
 
 function words({ stopping, paused, pauseReason, heldAction, step, route }: Session): [title: string, detail: string] {
   const late = 'at its next edit or command';
-  if (stopping) return ['Stopping', route === 'typed' ? '' : `It stops ${late}. One that is running finishes first.`];
+  const atOnce = route === 'typed' || route === 'direct';
+  if (stopping) return ['Stopping', atOnce ? '' : `It stops ${late}. One that is running finishes first.`];
   if (paused)
     return [heldAction ? 'Paused before' : 'Paused', heldAction ? '' : (pauseReason ?? `It will wait ${late}.`)];
-  return [step ? 'Step mode' : '', route === 'typed' ? '' : `Stop acts ${late}.`];
+  return [step ? 'Step mode' : '', atOnce ? '' : `Stop acts ${late}.`];
 }
 
 /** Stop, Pause and Resume, while there is something to stop, pause or resume. */

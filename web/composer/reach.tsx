@@ -13,6 +13,7 @@ import { Prose } from '../ui/text.tsx';
 
 const ROUTE_WORDS = {
   typed: 'Typed into its terminal, as if at the desk',
+  direct: 'Goes straight in, as if typed at the desk',
   'turn-end': 'Passed on when this turn ends',
   listening: 'It is listening: passed on at once',
 };

@@ -61,11 +61,7 @@ function Nothing(): VNode {
   }
   return (
     <Empty icon="check" title="Nothing needs you">
-      {live.length === 0 && (
-        <>
-          Run <code>claude</code> on your computer.{' '}
-        </>
-      )}
+      {live.length === 0 && 'Start your coding agent on your computer. '}
       {working > 0 && `${working} ${working > 1 ? 'sessions are' : 'session is'} working. `}
       When an agent asks for something, it shows up here.
     </Empty>

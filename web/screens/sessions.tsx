@@ -65,7 +65,7 @@ function Nothing(): VNode {
     </Empty>
   ) : (
     <Empty icon="sessions" title="No sessions yet">
-      Run <code>claude</code> in any terminal on your computer, and it shows up here.
+      Start your coding agent in any terminal on your computer, and it shows up here.
     </Empty>
   );
 }

@@ -104,7 +104,7 @@ export default function UsageScreen(): VNode {
       {usage && usage.total.tokens > 0 && <Report usage={usage} />}
       {usage?.total.tokens === 0 && !usage.indexing && (
         <Empty icon="chart" title="No usage in this range">
-          Choose a longer one, or run <code>claude</code> on your computer.
+          Choose a longer one, or run an agent on your computer.
         </Empty>
       )}
     </Screen>

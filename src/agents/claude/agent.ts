@@ -4,6 +4,7 @@ import type { Core } from '../../core/core.ts';
 import { validate } from '../../protocol/validate.ts';
 import type { SetFlags } from '../../system/flags.ts';
 import { isAlive } from '../../system/processes.ts';
+import { Rounds } from '../rounds.ts';
 import { brief } from './briefing.ts';
 import { LiveSession } from './live-session.ts';
 import { Id, Payload } from './payload.ts';
@@ -13,9 +14,6 @@ import { isSummaryRun } from './summariser.ts';
 import { claudeFormat } from './transcript-format.ts';
 import { findTranscript, isTranscript, subagentTranscript } from './transcript-path.ts';
 
-const POLL_MS = 250;
-const POLLS_PER_SCAN = 4;
-
 /** Routes Claude Code's hooks and registry entries to its running sessions. */
 export class ClaudeAgent implements Agent {
   readonly format = claudeFormat((sessionId, subagentId) => this.#find(sessionId, subagentId));
@@ -24,33 +22,17 @@ export class ClaudeAgent implements Agent {
   readonly #sessions = new Map<string, LiveSession>();
   /** By Claude Code folder. Hooks name any that the user has besides the usual one. */
   readonly #registries = new Map<string, Registry>();
-  readonly #complaints = new Set<string>();
+  readonly #rounds: Rounds;
 
   constructor(core: Core, homes: string[], setFlags: SetFlags) {
     this.#core = core;
+    this.#rounds = new Rounds(core, this.#sessions, setFlags, () => this.#scan());
     for (const home of homes) this.#watchHome(home);
-    let polls = 0;
-    let flagsDue = false;
-    const raiseFlags = (): void => {
-      flagsDue = false;
-      this.#guard(() => setFlags([...this.#sessions.values()].flatMap(({ flags }) => flags)));
-    };
-    setInterval(() => {
-      if (++polls % POLLS_PER_SCAN === 0) this.#scan();
-      for (const [id, session] of this.#sessions) {
-        if (!session.ended) this.#guard(() => session.poll());
-        else if (!core.sessions.get(id)) this.#sessions.delete(id);
-      }
-      raiseFlags();
-    }, POLL_MS).unref();
     core.store.subscribe((event) => {
       if (event.type === 'request.ended') this.#sessions.get(event.outcome.sessionId)?.prompts.ended(event.outcome);
-      if (!flagsDue) queueMicrotask(raiseFlags);
-      flagsDue = true;
       // Another process may have the same conversation open.
       if (event.type === 'session.changed' && event.session.status === 'ended')
         for (const registry of this.#registries.values()) registry.forget();
-      if (event.type === 'session.removed') core.work.forget(event.id);
     });
   }
 
@@ -70,7 +52,7 @@ export class ClaudeAgent implements Agent {
     if (call.pid && call.at >= session.heardAt && (call.replayed || isAlive(call.pid))) session.pid = call.pid;
     if (transcript && transcript !== session.transcript) {
       if (this.homes.some((home) => isTranscript(transcript, home))) session.follow(transcript);
-      else this.#complain(`${transcript} is outside Claude Code’s folder`);
+      else this.#rounds.complain(`${transcript} is outside Claude Code’s folder`);
     }
     return session.hook(call, payload, line);
   }
@@ -104,7 +86,7 @@ export class ClaudeAgent implements Agent {
   }
 
   #scan(): void {
-    for (const registry of this.#registries.values()) this.#guard(() => registry.scan());
+    for (const registry of this.#registries.values()) this.#rounds.guard(() => registry.scan());
   }
 
   #registered(entry: RegistryEntry, home: string): void {
@@ -121,19 +103,5 @@ export class ClaudeAgent implements Agent {
     const found = session.transcript ? undefined : findTranscript(home, cwd, id);
     if (found && isTranscript(found, home)) session.follow(found);
     session.registered(entry);
-  }
-
-  /** One unreadable file must not stop the other sessions. */
-  #guard(work: () => void): void {
-    try {
-      work();
-    } catch (error) {
-      this.#complain(String(error));
-    }
-  }
-
-  #complain(problem: string): void {
-    if (!this.#complaints.has(problem)) this.#core.log.error('A file was not read', problem);
-    this.#complaints.add(problem);
   }
 }

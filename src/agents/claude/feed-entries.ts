@@ -1,16 +1,10 @@
 import { diffPart } from '../../core/diff.ts';
 import type { Part } from '../../protocol/content.ts';
-import type { FeedContent, FeedDetail } from '../../protocol/feed.ts';
+import { otherFields } from '../card-parts.ts';
+import { editPart, type Item, notice, said } from '../feed-items.ts';
+import { type ToolInput, toolSummary } from '../tool-summary.ts';
 import { todosOf } from './todos.ts';
-import { otherFields } from './tool-card.ts';
-import { type ToolInput, toolSummary } from './tool-summary.ts';
 import { type Block, type Entry, isPrompt } from './transcript-line.ts';
-
-/** An entry's row, and how to get the rest of it when that is asked for. */
-export interface Item {
-  content: FeedContent;
-  detail(): Partial<FeedDetail>;
-}
 
 const IMAGE_TYPES = /^image\/(png|jpeg|gif|webp)$/;
 
@@ -23,16 +17,6 @@ const imagesOf = (blocks: Block[]): string[] =>
 function tagged(text: string, tag: string): string | undefined {
   const [from, to] = [text.indexOf(`<${tag}>`), text.lastIndexOf(`</${tag}>`)];
   return from !== -1 && to > from ? text.slice(from + tag.length + 2, to).trim() : undefined;
-}
-
-function notice(tone: 'info' | 'output' | 'error' | 'compaction', text: string | undefined): Item[] {
-  return text ? [{ content: { type: 'notice', tone, text }, detail: () => ({ output: text }) }] : [];
-}
-
-function said(type: 'prompt' | 'thinking' | 'reply', text: string, images: string[] = []): Item[] {
-  if (!text.trim() && !images.length) return [];
-  const content = { type, text, images: images.length || undefined };
-  return [{ content, detail: () => ({ parts: [{ type: 'markdown', text }], images }) }];
 }
 
 /** Commands, their output and Claude Code's own remarks are all written as if the user had said them. */
@@ -88,8 +72,7 @@ function changeOf({
 }: NonNullable<Entry['toolUseResult']>): Extract<Part, { type: 'diff' }> | undefined {
   if (!path || !hunks) return undefined;
   if (type === 'create') return diffPart(path, undefined, content ?? '');
-  const count = (sign: string): number => hunks.flatMap(({ lines }) => lines).filter((line) => line[0] === sign).length;
-  return { type: 'diff', path, change: 'edit', added: count('+'), removed: count('-'), hunks };
+  return editPart(path, hunks);
 }
 
 function result(

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { diffPart } from '../../core/diff.ts';
 import type { Part } from '../../protocol/content.ts';
-import { readCurrent } from './disk.ts';
+import { note } from '../card-parts.ts';
+import { readCurrent } from '../disk.ts';
 
 /** Strict, so that an edit with a field that the diff would not show is listed field by field. */
 export const Edit = z.strictObject({
@@ -16,8 +17,6 @@ const Notebook = z.object({
 });
 
 const LARGEST_RESULT = 16 * 1024 * 1024;
-
-const note = (text: string): Part => ({ type: 'field', name: 'Note', text });
 
 /** Claude Code matches with plain newlines and puts the file's own line endings back. */
 const plainNewlines = (text: string): string => text.replaceAll('\r\n', '\n');
@@ -52,15 +51,6 @@ export function editParts(file: string, edits: Edit[]): Part[] {
       ...(edit.replace_all ? [note('Every place where the old text occurs is replaced.')] : []),
     ]),
   ];
-}
-
-export function writeParts(file: string, content: string): Part[] {
-  const { text, problem } = readCurrent(file);
-  const diff = diffPart(file, text, content);
-  if (problem) {
-    return [note(`The file ${problem}, so what this replaces is not shown.`), { ...diff, change: 'overwrite' }];
-  }
-  return [text === undefined ? diff : { ...diff, change: 'overwrite' }];
 }
 
 function cellSource(file: string, id: unknown): string | undefined {

@@ -1,7 +1,7 @@
-import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { maskedLine } from '../../core/mask.ts';
 import type { Digest, HistoryFormat, TranscriptFile } from '../../core/transcripts.ts';
+import { inside } from '../disk.ts';
 import { Details } from './details.ts';
 import { itemsOf } from './feed-entries.ts';
 import { Id } from './payload.ts';
@@ -13,15 +13,6 @@ const KNOWN_TYPES = new Set(
   queue-operation file-history-snapshot file-history-delta call-started declined-call tools-used cost-state atis-latch
   api-request api-request-route api-request-shape api-request-blob`.split(/\s+/),
 );
-
-/** Claude Code removes folders at any time, and one that cannot be read must not hide the others. */
-function inside(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 function subagentFiles(folder: string, sessionId: string): TranscriptFile[] {
   return inside(folder).flatMap((item) => {

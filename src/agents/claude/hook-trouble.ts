@@ -1,15 +1,9 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Core } from '../../core/core.ts';
 import { type JsonObject, readGuestJson } from '../../system/guest-file.ts';
-import { receiptPath } from '../../system/guest-hooks.ts';
 import { ownHooks } from '../../system/hook-merge.ts';
+import type { Trouble } from '../hook-watch.ts';
 import { type HookTarget, hookHealth } from './install.ts';
-
-export interface Trouble {
-  text: string;
-  fix: string;
-}
 
 const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',
@@ -28,7 +22,7 @@ export function managedSettings(folder: string = MANAGED[process.platform] ?? '/
   return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))].reverse();
 }
 
-const projectSettings = (folder: string): string[] =>
+export const projectSettings = (folder: string): string[] =>
   ['settings.local.json', 'settings.json'].map((name) => join(folder, '.claude', name));
 
 /** The first of `files` to set `key`, if it sets it to true. Claude Code, too, passes over a damaged file. */
@@ -62,33 +56,4 @@ export function hookTrouble(target: HookTarget, projects: string[], managed = ma
   if (hookHealth(target) === 'installed') return undefined;
   const text = `Farhand’s hooks are ${ownHooks(settings).length ? 'incomplete or out of date in' : 'gone from'} ${file}.`;
   return { text, fix: 'Run `farhand start` on your computer to put them back.' };
-}
-
-function stampOf(file: string): string {
-  try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return `${file} ${stats?.ino} ${stats?.ctimeMs} ${stats?.size}`;
-  } catch (error) {
-    return String(error);
-  }
-}
-
-/** A chore that keeps a warning up while hooks that were once installed do not run. */
-export function watchHooks({ store, warn }: Core, target: HookTarget): () => void {
-  let [seen, judged] = ['', ''];
-  return () => {
-    const live = store.state.sessions.filter(({ agent, status }) => agent === 'claude' && status !== 'ended');
-    const projects = [...new Set(live.map(({ cwd }) => cwd))];
-    const [file, managed] = [userSettings(target), managedSettings()];
-    const stamp = [file, ...managed, ...projects.flatMap(projectSettings)].map(stampOf).join();
-    const settled = stamp === seen;
-    seen = stamp;
-    if (stamp === judged) return;
-    const receipt = receiptPath({ agent: 'claude', settings: file, paths: target.paths });
-    const trouble = existsSync(receipt) ? hookTrouble(target, projects, managed) : undefined;
-    // A file that has just changed may be half saved.
-    if (trouble && !settled) return;
-    judged = stamp;
-    warn('hooks', trouble && `Prompts may not reach your phone. ${trouble.text} ${trouble.fix}`);
-  };
 }

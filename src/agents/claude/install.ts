@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { FarhandError } from '../../protocol/errors.ts';
+import { compareVersions } from '../../system/find-program.ts';
 import { readGuestJson } from '../../system/guest-file.ts';
 import { hookedFiles, installGuestHooks, uninstallGuestHooks } from '../../system/guest-hooks.ts';
 import { type GuestHook, hookCommand, isSameHook, ownHooks } from '../../system/hook-merge.ts';
 import type { Paths } from '../../system/paths.ts';
-import { compareVersions } from './find.ts';
 
 export { findClaude } from './find.ts';
 

@@ -3,11 +3,12 @@ import { maskedLine } from '../../core/mask.ts';
 import { Question } from '../../protocol/content.ts';
 import { FarhandError } from '../../protocol/errors.ts';
 import type { Answer, Ask, Decision } from '../../protocol/requests.ts';
+import { denialText, field, otherFields } from '../card-parts.ts';
+import { type ToolInput, toolSummary } from '../tool-summary.ts';
 import { formFields } from './form-fields.ts';
 import { offeredRules } from './rules/lessons.ts';
 import { alwaysChoices, type Choice, PLAN_CHOICES } from './suggestions.ts';
-import { field, otherFields, toolCard } from './tool-card.ts';
-import { type ToolInput, toolSummary } from './tool-summary.ts';
+import { toolCard } from './tool-card.ts';
 
 export interface Prompt {
   ask: Ask;
@@ -38,7 +39,7 @@ const Questions = z.array(Question.extend({ multiSelect: z.boolean().default(fal
 interface Dialog {
   card: Pick<Ask, 'kind' | 'title' | 'parts'> & Partial<Ask>;
   choices?: Choice[];
-  /** Opens a denial. Bare text would reach the model as if the tool had failed with it. */
+  /** Opens a denial. */
   refusal: string;
   /** What an allow carries, unless a choice replaces it. */
   allow?(decision: Decision): object;
@@ -101,7 +102,7 @@ function toolPrompt(payload: z.infer<typeof Permission>, project: string): Promp
   const { card, choices = [], refusal, allow } = toolDialog(payload, project);
   function verdict(decision: Decision): object {
     if (decision.action !== 'allow') {
-      const message = decision.note?.trim() ? `${refusal} and said: ${decision.note}` : `${refusal}.`;
+      const message = denialText(refusal, decision.note);
       return { behavior: 'deny', message, ...(decision.interrupt && { interrupt: true }) };
     }
     const choice = decision.suggestion === undefined ? undefined : choices[decision.suggestion];

@@ -4,11 +4,11 @@ import type { Recipient } from '../../core/courier.ts';
 import type { Helm } from '../../core/helm.ts';
 import { maskedLine } from '../../core/mask.ts';
 import { isCommand } from '../../protocol/messages.ts';
+import { toolSummary } from '../tool-summary.ts';
 import { claudeDialect } from './dialect.ts';
 import { itemsOf } from './feed-entries.ts';
 import { isHeadless, type Payload } from './payload.ts';
 import type { RegistryEntry } from './registry.ts';
-import { toolSummary } from './tool-summary.ts';
 import { type Entry, isPrompt, timeOf } from './transcript-line.ts';
 
 /** Claude Code drops what a Stop hook says after this many continuations in a row. */
@@ -52,8 +52,8 @@ export class SessionSteering {
 
   registered({ pid, version, tmux, entrypoint, status, statusUpdatedAt = 0 }: RegistryEntry): void {
     this.#version = version;
-    if (!this.helm.pane && tmux && !isHeadless(entrypoint))
-      this.helm.locate(pid, undefined, { TMUX_PANE: tmux.match(/%\d+$/)?.[0] });
+    if (!this.helm.pane && !isHeadless(entrypoint))
+      this.helm.locate(pid, undefined, { TMUX_PANE: tmux?.match(/%\d+$/)?.[0] });
     // Waiting lets a command that ends the session do so before the next message is typed.
     if (status !== 'idle') setTimeout(() => this.#commandRan(statusUpdatedAt), COMMAND_SETTLES_MS).unref();
   }

@@ -4,8 +4,8 @@ import * as z from 'zod';
 import { maskedLine } from '../../core/mask.ts';
 import type { WorkBoard } from '../../core/work.ts';
 import type { Subagent } from '../../protocol/feed.ts';
+import { toolSummary } from '../tool-summary.ts';
 import { savedTasks, todosOf } from './todos.ts';
-import { toolSummary } from './tool-summary.ts';
 import type { Entry } from './transcript-line.ts';
 import { subagentTranscript } from './transcript-path.ts';
 
@@ -15,7 +15,6 @@ const Meta = z.object({
   requestShape: z.string().optional(),
   finished: z.boolean().optional(),
 });
-const KEPT_SUBAGENTS = 30;
 const LONGEST_DRAFT = 50_000;
 
 function readMeta(transcript: string, id: string): z.infer<typeof Meta> | undefined {
@@ -102,29 +101,14 @@ export class SessionWork {
   }
 
   started(id: string, role: string, at: number): void {
-    const { subagents } = this.#board.get(this.#id);
-    const known = subagents.find((other) => other.id === id);
-    if (!known)
-      this.#board.change(this.#id, { subagents: [...subagents, { id, role, startedAt: at }].slice(-KEPT_SUBAGENTS) });
-    else
-      this.#change(
-        id,
-        (known.endedAt ?? 0) < at ? { endedAt: undefined } : { startedAt: Math.min(known.startedAt, at) },
-      );
+    this.#board.subagentStarted(this.#id, id, role, at);
   }
 
-  /** Without an id, all of them have stopped. */
   stopped(at: number, id?: string): void {
-    for (const other of this.#board.get(this.#id).subagents) {
-      if (other.id === (id ?? other.id) && other.startedAt <= at)
-        this.#change(other.id, { endedAt: other.endedAt ?? at });
-    }
+    this.#board.subagentStopped(this.#id, at, id);
   }
 
   #change(id: string, changes: Partial<Subagent>): void {
-    const subagents = this.#board
-      .get(this.#id)
-      .subagents.map((other) => (other.id === id ? { ...other, ...changes } : other));
-    this.#board.change(this.#id, { subagents });
+    this.#board.changeSubagent(this.#id, id, changes);
   }
 }

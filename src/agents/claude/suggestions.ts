@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Suggestion } from '../../protocol/requests.ts';
 import { oneLine } from '../../protocol/visible-text.ts';
-import { mcpName } from './tool-summary.ts';
+import { mcpName } from '../tool-summary.ts';
 
 const destination = z.enum(['session', 'cliArg', 'localSettings', 'projectSettings', 'userSettings']);
 const Rule = z.strictObject({ toolName: z.string(), ruleContent: z.string().optional() });

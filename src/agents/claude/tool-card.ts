@@ -3,12 +3,12 @@ import { basename, resolve } from 'node:path';
 import * as z from 'zod';
 import { maskedLine } from '../../core/mask.ts';
 import { findRisks } from '../../core/risks/index.ts';
-import { isOutside, isSecret, locate, type Place } from '../../core/risks/paths.ts';
-import type { Part, Risk } from '../../protocol/content.ts';
+import { locate } from '../../core/risks/paths.ts';
+import type { Part } from '../../protocol/content.ts';
 import type { Ask } from '../../protocol/requests.ts';
-import { followLinks } from './disk.ts';
-import { Edit, editParts, notebookParts, writeParts } from './file-changes.ts';
-import { mcpName, type ToolInput } from './tool-summary.ts';
+import { field, linkWarning, mcpView, otherFields, writeParts } from '../card-parts.ts';
+import { mcpName, type ToolInput } from '../tool-summary.ts';
+import { Edit, editParts, notebookParts } from './file-changes.ts';
 
 /** A tool's own way of showing its input. Every field not in `shown` is listed after `parts`. */
 interface View {
@@ -27,17 +27,6 @@ const TITLES = new Map([
   ['Skill', 'Use a skill'],
   ['EnterPlanMode', 'Start planning'],
 ]);
-
-export const field = (name: string, value: unknown): Part => ({
-  type: 'field',
-  name,
-  text: typeof value === 'string' ? value : JSON.stringify(value, null, 2),
-});
-
-export const otherFields = (input: ToolInput, shown: string[]): Part[] =>
-  Object.entries(input)
-    .filter(([name]) => !shown.includes(name))
-    .map(([name, value]) => field(name, value));
 
 function fileView(tool: string, input: ToolInput, file: string): View | undefined {
   const name = basename(file);
@@ -63,13 +52,8 @@ function fileView(tool: string, input: ToolInput, file: string): View | undefine
 }
 
 function plainView(tool: string, input: ToolInput): View {
-  const mcp = mcpName(tool);
-  if (mcp) {
-    return {
-      title: `Use ${mcp.tool} from ${mcp.server}`,
-      parts: [field('MCP server', mcp.server), field('Tool', mcp.tool)],
-    };
-  }
+  const mcp = mcpView(tool);
+  if (mcp) return mcp;
   const { command, description } = input;
   const own = typeof description === 'string' ? description.trim() : '';
   // A description that the title cannot hold whole is listed as well.
@@ -78,21 +62,6 @@ function plainView(tool: string, input: ToolInput): View {
     return { title: own || 'Run a command', parts: [{ type: 'command', text: command }], shown: [...shown, 'command'] };
   }
   return { title: own || (TITLES.get(tool) ?? `Use ${tool}`), shown };
-}
-
-/** Where a link leads, when that is not what the path seems to say. `part` is the index that the new part gets. */
-function linkWarning(file: string, place: Place, part: number): { parts: Part[]; risks: Risk[] } {
-  const target = followLinks(file);
-  const risks: Risk[] = [];
-  const span = { part, start: 0, end: target.length };
-  if (target !== file) {
-    if (isOutside(target, { ...place, project: followLinks(place.project) })) {
-      risks.push({ kind: 'outside-project', label: 'A link leads outside the project', ...span });
-    }
-    if (isSecret(target))
-      risks.push({ kind: 'secret', label: 'A link leads to a file that may hold secrets', ...span });
-  }
-  return { parts: risks.length ? [field('Links to', target)] : [], risks };
 }
 
 /** Everything that a tool call would do, as the person must see it before allowing it. */

@@ -1,4 +1,5 @@
 import type { Spend, TranscriptFormat } from '../../core/transcripts.ts';
+import { feedOf } from '../feed-items.ts';
 import { itemsOf } from './feed-entries.ts';
 import { type Entry, isPrompt, readEntry, timeOf } from './transcript-line.ts';
 
@@ -19,17 +20,10 @@ export function spendOf(entry: Entry): Spend | undefined {
 export function claudeFormat(find: TranscriptFormat['find']): TranscriptFormat {
   return {
     find,
-    feed(line) {
+    ...feedOf((line) => {
       const entry = readEntry(line);
-      return entry
-        ? { at: timeOf(entry), contents: itemsOf(entry).map(({ content }) => content) }
-        : { at: 0, contents: [] };
-    },
-    detail(line, index) {
-      const entry = readEntry(line);
-      const item = entry && itemsOf(entry)[index];
-      return item && { parts: [], images: [], ...item.detail() };
-    },
+      return entry && { at: timeOf(entry), items: itemsOf(entry) };
+    }),
     spend(line) {
       // Results and attachments are the long lines. Quotes within text are escaped, so no text can pass for these.
       const worthParsing =

@@ -1,17 +1,9 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
-
-/** Resolves links as far as the path exists: a transcript is named before it is written. */
-function real(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(real(dirname(path)), basename(path));
-}
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isTranscriptIn } from '../disk.ts';
 
 /** Whether a path names a transcript in this Claude Code folder, rather than some other file of the user's. */
-export function isTranscript(path: string, home: string): boolean {
-  const target = real(resolve(path));
-  return target.endsWith('.jsonl') && target.startsWith(real(resolve(home, 'projects')) + sep);
-}
+export const isTranscript = (path: string, home: string): boolean => isTranscriptIn(path, join(home, 'projects'));
 
 /** Where a session that no hook has spoken for keeps its transcript, or is going to. */
 export function findTranscript(home: string, cwd: string, sessionId: string): string {

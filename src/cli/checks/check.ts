@@ -2,7 +2,8 @@ import type { DaemonStatus } from '../../protocol/desk.ts';
 import type { Finding } from '../../protocol/health.ts';
 import type { Paths } from '../../system/paths.ts';
 
-export type Verdict = Omit<Finding, 'check'>;
+/** It goes under its check's name unless it has one of its own. */
+export type Verdict = Omit<Finding, 'check'> & { check?: string };
 
 export interface Patient {
   paths: Paths;

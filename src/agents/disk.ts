@@ -1,5 +1,5 @@
-import { readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 
 const LARGEST_FILE = 8 * 1024 * 1024;
 const MOST_LINKS = 40;
@@ -51,4 +51,19 @@ export function followLinks(file: string): string {
     }
   }
   return join(known, missing);
+}
+
+/** Whether a path leads to a file of JSON lines under `folder`. A transcript is named before it is written. */
+export function isTranscriptIn(path: string, folder: string): boolean {
+  const target = followLinks(resolve(path));
+  return target.endsWith('.jsonl') && target.startsWith(followLinks(resolve(folder)) + sep);
+}
+
+/** Agents remove folders at any time, and one that cannot be read must not hide the others. */
+export function inside(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
 }

@@ -1,5 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
-import { maskedLine } from '../../core/mask.ts';
+import { maskedLine } from '../core/mask.ts';
 
 export type ToolInput = Record<string, unknown>;
 

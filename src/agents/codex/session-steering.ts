@@ -1,0 +1,144 @@
+import * as z from 'zod';
+import type { HookCall, HookLine } from '../../core/agent.ts';
+import type { Core } from '../../core/core.ts';
+import type { Helm } from '../../core/helm.ts';
+import type { Dialect } from '../../core/pane.ts';
+import { isCommand } from '../../protocol/messages.ts';
+import type { Session } from '../../protocol/sessions.ts';
+import { terminate } from '../../system/processes.ts';
+import { toolSummary } from '../tool-summary.ts';
+import { codexDialect } from './dialect.ts';
+import type { Payload } from './payload.ts';
+import { type Host, holderOf, lockedThreads } from './processes.ts';
+import { findRollout, readMeta } from './rollout-files.ts';
+import { callServer } from './shared-server.ts';
+
+export interface Thread {
+  id: string;
+  home: string;
+  cwd: string;
+  startedAt: number;
+  pid?: number;
+  host: Host;
+}
+
+const Read = z.object({ thread: z.object({ status: z.object({ activeFlags: z.array(z.string()).default([]) }) }) });
+const TAKEN_AFTER_MS = 1500;
+/** Codex opens threads for its own use along with a session's. */
+const COMPANIONS_MS = 1000;
+
+/** Steers one session: through Codex's background server where that runs it, and otherwise at its terminal. */
+export class SessionSteering {
+  readonly helm: Helm;
+  turnId?: string;
+  readonly #core: Core;
+  readonly #thread: Thread;
+  /** Messages that Codex has accepted, and reports only when it gets to them. */
+  readonly #accepted = new Set<string>();
+  readonly #openedAt = Date.now();
+  #promptedAt: number;
+  /** Newer threads that have turned out to be sub-agents, or another process's. */
+  readonly #unrelated = new Set<string>();
+
+  constructor(core: Core, thread: Thread, refresh: () => void) {
+    this.#core = core;
+    this.#thread = thread;
+    this.#promptedAt = thread.startedAt;
+    const { id: threadId, home, host, pid } = thread;
+    const dialect: Dialect = {
+      ...codexDialect,
+      readPrompt: (screen) =>
+        this.#isReplaced()
+          ? { state: 'other', why: 'The terminal is showing another session.' }
+          : codexDialect.readPrompt(screen),
+    };
+    const end = (): void => terminate(this.capabilities.includes('end') ? pid : undefined);
+    this.helm = core.helms.open(core, { id: threadId, dialect, refresh, end });
+    if (host === 'terminal' && pid) this.helm.locate(pid, undefined);
+    if (host !== 'shared') return;
+    this.helm.courier.direct = {
+      send: async (text) => {
+        this.#accepted.add(text);
+        await callServer(home, 'turn/start', { threadId, input: [{ type: 'text', text }] });
+      },
+      interrupt: async () => void (await callServer(home, 'turn/interrupt', { threadId, turnId: this.turnId })),
+    };
+  }
+
+  /** A hook cannot end a turn, and ending a server would take its other sessions along. */
+  get capabilities(): Session['capabilities'] {
+    const { host } = this.#thread;
+    const stop = this.helm.pane || host === 'shared' ? (['stop'] as const) : [];
+    const end = host === 'terminal' || host === 'headless' ? (['end'] as const) : [];
+    return ['approve', 'message', 'pause', 'resume', ...stop, ...end];
+  }
+
+  /** Returns whether the hook's line is held. */
+  hook({ at, env }: HookCall, payload: Payload, line: HookLine | undefined): boolean {
+    const { hook_event_name: event, tool_name: tool = '', tool_input: input, cwd } = payload;
+    const { host, pid } = this.#thread;
+    const { TMUX, TMUX_PANE, FARHAND_TERMINAL } = env;
+    // A server's hooks have the environment of whichever terminal started it.
+    if (host === 'terminal' && pid) this.helm.locate(pid, { TMUX, TMUX_PANE, FARHAND_TERMINAL });
+    const held =
+      line !== undefined &&
+      (event === 'PreToolUse'
+        ? this.helm.beforeChange(line, `${tool} ${toolSummary(tool, input, cwd)}`)
+        : event === 'Stop' && this.helm.courier.turnEnded(line, at, host !== 'headless'));
+    this.helm.review();
+    return held;
+  }
+
+  prompted(text: string, at: number): void {
+    this.#promptedAt = at;
+    if (this.#accepted.delete(text.trim())) return;
+    // An old prompt can confirm a message, but must not lift a pause that came after it.
+    if (at < this.#openedAt - TAKEN_AFTER_MS) this.helm.courier.heard(text, at);
+    else if (this.helm.prompted(text, at) && this.#thread.host !== 'headless') this.#core.requests.deskUsed(at);
+  }
+
+  async showsDialog(): Promise<boolean | undefined> {
+    const { id: threadId, home, host } = this.#thread;
+    if (host === 'shared')
+      return Read.parse(await callServer(home, 'thread/read', { threadId })).thread.status.activeFlags.length > 0;
+    const prompt = await this.helm.courier.typist?.look();
+    return prompt && prompt.state === 'other';
+  }
+
+  review(): void {
+    if (this.helm.pane)
+      this.#confirmTyped().catch((error) => this.#core.log.error('A session’s terminal was not read', error));
+    this.helm.review();
+  }
+
+  /** After /new or /resume the terminal shows another thread, and only a newer lock says so. */
+  #isReplaced(): boolean {
+    const { home, pid, startedAt } = this.#thread;
+    return lockedThreads(home).some(({ id, at }) => {
+      if (at <= Math.max(this.#promptedAt, startedAt + COMPANIONS_MS) || id === this.#thread.id) return false;
+      if (this.#unrelated.has(id)) return false;
+      const path = findRollout(home, id);
+      if (path && readMeta(path)?.parent_thread_id) this.#unrelated.add(id);
+      else
+        holderOf(home, id).then(
+          (holder) => holder !== pid && this.#unrelated.add(id),
+          () => this.#unrelated.add(id),
+        );
+      return !this.#unrelated.has(id);
+    });
+  }
+
+  /** A command is never reported, and a message in mid-turn only later. Leaving the prompt shows that it was taken. */
+  async #confirmTyped(): Promise<void> {
+    const { messages, sessions, presence } = this.#core;
+    const [message] = messages.of(this.#thread.id, 'sending');
+    const submitted = message?.sentAt !== undefined && presence.remoteInputAt >= message.sentAt;
+    if (!submitted || Date.now() - presence.remoteInputAt < TAKEN_AFTER_MS) return;
+    const command = isCommand(message.text);
+    if (!command && sessions.get(this.#thread.id)?.status === 'idle') return;
+    if ((await this.helm.courier.typist?.look())?.state === 'draft' || messages.get(message.id)?.status !== 'sending')
+      return;
+    if (!command) this.#accepted.add(message.text);
+    messages.settle(message.id, { status: 'delivered' });
+  }
+}
