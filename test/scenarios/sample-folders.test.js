@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
+import { fakeTelegram } from '../support/fake-telegram.js';
 import { playedSession } from '../support/hook-caller.js';
 import { serve } from '../support/loopback.js';
 import { http } from '../support/phone.js';
@@ -18,8 +19,9 @@ test.each(readdirSync(FIXTURES).filter((name) => name.startsWith('format-')))('%
     sent.push(`${request.url} ${body}`);
     if (request.method !== 'GET') response.end('{}');
   });
-  const box = await sandbox();
-  const swaps = { [SAMPLE_HOME]: box.home, 'http://service.test': service.url };
+  const [box, telegram] = [await sandbox(), await fakeTelegram()];
+  box.write(`${box.home}/vault/Memory/tools.md`, 'Use pnpm\n');
+  const swaps = { [SAMPLE_HOME]: box.home, 'http://service.test': service.url, 'http://telegram.test': telegram.url };
   copySample(`${FIXTURES}/${name}/data`, box.data, swaps);
   copySample(`${FIXTURES}/${name}/config`, dirname(box.configPath), swaps);
   await box.farhand('start');
@@ -29,7 +31,7 @@ test.each(readdirSync(FIXTURES).filter((name) => name.startsWith('format-')))('%
   expect(state.devices).toMatchObject(devices);
   expect(state.messages.map(({ text }) => text)).toEqual(messages);
   expect(state.alerts).toMatchObject(JSON.parse(read('data/alerts.json')).alerts);
-  expect(state.outcomes.map(({ result }) => result)).toEqual(['denied', 'allowed', 'allowed', 'allowed']);
+  expect(state.outcomes.map(({ result }) => result)).toEqual(['allowed', 'denied', 'allowed', 'allowed']);
   const entries = (await box.farhand('audit', '--json')).trim().split('\n');
   expect(entries).toHaveLength(read('data/audit.jsonl').trim().split('\n').length);
   const [{ publicKey }] = JSON.parse(read('data/push-keys.json'))['push-keys'];
@@ -42,6 +44,7 @@ test.each(readdirSync(FIXTURES).filter((name) => name.startsWith('format-')))('%
   await session.tell('Notification', { notification_type: 'permission_prompt', message: 'Trust this folder?' });
   session.ask('Bash', { command: 'make' });
   await until(() => sent.some((call) => call.includes('"actions"')) && sent.some((call) => call.startsWith('/push')));
+  await telegram.shows('make');
   expect((await get(`/api/sessions/${sessionId}`)).session).toMatchObject({ name: 'The cart', pinned: true });
   expect((await get(`/api/rules?session=${sessionId}`)).suggestions).toMatchObject([{ rule: 'Bash(npm test)' }]);
 
