@@ -32,12 +32,10 @@ test('a phone starts, ends and resumes a session, and continues one that it cann
   await button(page, 'Cancel').tap();
   await page.getByText('Your usual settings').tap();
   expect(await flaws(page)).toEqual([]);
-  if (process.env.SHOT) await page.screenshot({ path: '/tmp/x/new.png', fullPage: true });
   await button(page, 'Start').tap();
   await page.getByText('Started from the phone').waitFor();
 
   await page.getByRole('button', { name: /menu|options/i }).tap();
-  if (process.env.SHOT) await page.screenshot({ path: '/tmp/x/menu.png' });
   await page.getByRole('button', { name: /^End session/ }).tap();
   await page.getByRole('button', { name: /^Tap again/ }).tap();
   await page.getByText('This session has ended.').waitFor();

@@ -49,7 +49,8 @@ function Setup({ options: { agents, presets } }: { options: LaunchOptions }): VN
   const recent = useRecentProjects();
   const [sheet, setSheet] = useState<'browse' | 'confirm'>();
   const [busy, setBusy] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const [refused, setRefused] = useState<{ draft: typeof BLANK; why?: string }>();
+  const problem = refused?.draft === draft.value ? refused.why : undefined;
   const { cwd = Object.keys(recent)[0] ?? '~', prompt, preset, model, worktree } = draft.value;
   const installed = agents.filter((agent) => agent.installed);
   const agent = installed.find(({ kind }) => kind === draft.value.agent) ?? installed[0] ?? agents[0];
@@ -70,7 +71,7 @@ function Setup({ options: { agents, presets } }: { options: LaunchOptions }): VN
       confirm,
     });
     setBusy(false);
-    setProblem(refusal);
+    setRefused({ draft: draft.value, why: refusal });
     if (!refusal) draft.value = BLANK;
   }
 
