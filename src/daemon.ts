@@ -6,11 +6,14 @@ import { loadAgents } from './agents/known.ts';
 import { followChannelSettings } from './channels/configured.ts';
 import { Telegram } from './channels/telegram/telegram.ts';
 import { WebPush } from './channels/web-push.ts';
+import { Budgets } from './core/budgets.ts';
 import { createCore } from './core/core.ts';
+import { Fallback } from './core/fallback.ts';
 import { Habits } from './core/habits.ts';
 import { keepAwake } from './core/keep-awake.ts';
 import { Launches } from './core/launches.ts';
 import { DESK, type Log } from './core/ports.ts';
+import { describeServing } from './core/serving.ts';
 import { localAddresses } from './network/addresses.ts';
 import { Exposure } from './network/exposure.ts';
 import { Listeners } from './network/listeners.ts';
@@ -30,6 +33,7 @@ import { fileRoutes } from './server/routes/files.ts';
 import { historyRoutes } from './server/routes/history.ts';
 import { launchRoutes } from './server/routes/launch.ts';
 import { liveRoutes } from './server/routes/live.ts';
+import { modelRoutes } from './server/routes/models.ts';
 import { withDescription } from './server/routes/openapi.ts';
 import { pushRoutes } from './server/routes/push.ts';
 import { recordRoutes } from './server/routes/records.ts';
@@ -116,6 +120,8 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   });
   const vaultPlaces = { backups: paths.backups, searchScript: join(build.folder, 'vault-search.cjs') };
   const vault = lazyVault(core, vaultPlaces, (on) => setBriefingFlag(paths.run, on));
+  core.profiles.providers = async () => (await import('./network/providers/providers.ts')).providers;
+  describeServing(core, launches);
   const declared: Route[] = [
     ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: exposure.urls() }) }),
     ...deviceRoutes(core),
@@ -135,6 +141,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...adapters.flatMap(([kind, { rules }]) =>
       rules ? ruleRoutes(core, () => rules.book(paths), new Habits(core, kind, rules.lessons)) : [],
     ),
+    ...modelRoutes(core, new Fallback(core, launches), new Budgets(core, history)),
     ...sessionRoutes(core),
     ...settingsRoutes(core),
     ...steeringRoutes(core),

@@ -107,6 +107,42 @@ config
   .description('restore a setting’s default')
   .action(lazy(() => import('./config.ts'), 'unset'));
 
+const profile = program.command('profile').description('run agents on OpenRouter, a local model or an API key');
+profile
+  .command('list', { isDefault: true })
+  .description('list the profiles and the fallback queue')
+  .option('--json', 'print {profiles, queue}')
+  .action(lazy(() => import('./profile.ts'), 'list'));
+profile
+  .command('add <name>')
+  .description('add a profile or change one; in a terminal it asks for the key')
+  .option('--url <url>', 'the server’s address, `anthropic` or `openrouter`')
+  .option('--model <model>', 'the model’s name there')
+  .option('--small-model <model>', 'for titles and other background calls (default: the model)')
+  .option('--fallback-model <model>', 'at the same provider, when the model is overloaded')
+  .option('--context-size <tokens>', 'the context window, if the server does not tell it')
+  .option('--key-stdin', 'read the key from standard input; an empty one removes it')
+  .action(lazy(() => import('./profile.ts'), 'add'));
+profile
+  .command('test <name>')
+  .description('have its model answer; exits 1 if it does not')
+  .option('--json', 'print {ms, facts, warnings}')
+  .action(lazy(() => import('./profile.ts'), 'test'));
+profile
+  .command('remove <name>')
+  .description('remove a profile and its key')
+  .action(lazy(() => import('./profile.ts'), 'remove'));
+profile
+  .command('scan [where]')
+  .description('list the models at an address or a profile, or of the runners on this computer')
+  .option('--json', 'print {servers, ports}')
+  .action(lazy(() => import('./profile.ts'), 'scan'));
+profile
+  .command('fallback [names...]')
+  .description('show or set the order in which launched sessions fall back; `default` is your Claude login')
+  .option('--clear', 'empty the queue')
+  .action(lazy(() => import('./profile.ts'), 'fallback'));
+
 const notify = program.command('notify').description('set up and test alerts: ntfy, Bark, Web Push or a webhook');
 notify
   .command('setup')

@@ -1,4 +1,5 @@
 import type { Usage } from '../protocol/history.ts';
+import { savingWords } from '../protocol/saving-text.ts';
 import { costText, tokenCount } from '../protocol/spent-text.ts';
 import type { Spent } from '../protocol/tokens.ts';
 import { oneLine, visibleText } from '../protocol/visible-text.ts';
@@ -25,6 +26,7 @@ export async function usage({ json, ...range }: { json?: boolean }): Promise<voi
   const span = `${days[0]?.day} to ${days.at(-1)?.day} (${timeZone})`;
   if (!total.tokens) return console.log(`No usage from ${span}.`);
   console.log(`${bold(costText(total))} for ${tokenCount(total.tokens)} tokens, ${span}`);
+  if (total.compared) console.log(`Other providers: ${savingWords(total).join('; ')}, for the same tokens`);
   const activeDays = days.filter(({ tokens }) => tokens);
   section('By day', activeDays, ({ day }) => day);
   section('By project', projects, ({ cwd }) => cwd);

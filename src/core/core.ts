@@ -13,6 +13,7 @@ import { Outbox } from './outbox.ts';
 import { Pairing } from './pairing.ts';
 import type { Actor, AuditLog, Log, SavedList, Settings } from './ports.ts';
 import { Presence } from './presence.ts';
+import { Profiles } from './profiles.ts';
 import { REMEMBERED_OUTCOMES, Requests } from './requests.ts';
 import { Sessions } from './sessions.ts';
 import { Store } from './store.ts';
@@ -37,6 +38,7 @@ export interface Core extends Pick<Surroundings, 'settings' | 'savedList' | 'aud
   messages: Messages;
   helms: Helms;
   briefings: Briefings;
+  profiles: Profiles;
   outbox: Outbox;
   alerts: Alerts;
   /** Shows a warning on every phone, or with no text takes it down. */
@@ -78,7 +80,9 @@ export function createCore({ machine, settings, savedList, audit, log }: Surroun
   const sessions = new Sessions(store, settings, savedList);
   const outbox = new Outbox(log);
   const alerts = new Alerts(store, settings, presence, outbox, savedList('alerts', Alert));
+  const profiles = new Profiles(settings, savedList);
   const concealSecrets = (): void => {
+    for (const { key } of profiles.keys()) log.conceal(key);
     for (const [key, value] of flatten(settings.current)) if (isSecretKey(key)) log.conceal(String(value));
   };
   concealSecrets();
@@ -110,6 +114,7 @@ export function createCore({ machine, settings, savedList, audit, log }: Surroun
     messages: new Messages(store, savedList),
     helms: new Helms(savedList),
     briefings: new Briefings(savedList, log),
+    profiles,
     outbox,
     alerts,
     warn(id, text) {

@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { FarhandError } from '../protocol/errors.ts';
 import { type Launched, type LaunchOptions, NewSession, type Preset } from '../protocol/launch.ts';
+import { OWN_LOGIN } from '../protocol/profile-words.ts';
+import type { Session } from '../protocol/sessions.ts';
 import type { Core } from './core.ts';
 import { promptSettles } from './late-dialogs.ts';
 import type { Actor, Saved } from './ports.ts';
@@ -9,6 +11,7 @@ import type { Plan, Program } from './program.ts';
 import { projectName } from './sessions.ts';
 import { watchStart } from './start-watch.ts';
 import type { TerminalSpec, Terminals } from './terminals.ts';
+import { comesTrue } from './typing.ts';
 
 /** What launching needs of the machine. */
 export interface Workplace {
@@ -30,10 +33,12 @@ export interface AtDesk {
 /** How a terminal's agent was launched, so that it can be launched again. */
 const Origin = NewSession.pick({ agent: true, preset: true, profile: true, model: true }).extend({
   terminalId: z.string(),
+  args: z.array(z.string()).optional(),
 });
 export type Origin = z.infer<typeof Origin>;
 
 const KEPT_ORIGINS = 200;
+const EXIT_NOTICED_MS = 5000;
 const OF_ANOTHER_TERMINAL = /^(TMUX|TMUX_PANE|FARHAND_TERMINAL|NODE_CHANNEL_\w+)$/;
 
 /** Starts agents in terminals. From then on they are sessions like any other. */
@@ -43,6 +48,8 @@ export class Launches {
   readonly #terminals: Terminals;
   readonly #workplace: Workplace;
   readonly #origins: Saved<Origin[]>;
+  /** By terminal. They may hold keys, so they are not saved. */
+  readonly #deskEnvironments = new Map<string, AtDesk['env']>();
   /** Sessions that are on their way up, with their terminal once they have one. */
   readonly #starting = new Map<string, string | undefined>();
 
@@ -55,23 +62,30 @@ export class Launches {
   }
 
   async options(): Promise<LaunchOptions> {
-    const agents = [...this.#programs].map(async ([kind, { name, models, find }]) => ({
+    const agents = [...this.#programs].map(async ([kind, { name, models, find, portable }]) => ({
       kind,
       name,
       models,
+      takesProfiles: Boolean(portable),
       installed: Boolean(await find()),
     }));
     const presets = Object.entries(this.#core.settings.current.presets).map(([name, preset]) => {
       const { description, model, profile } = preset;
       return { name, description, model, profile, skipsPermissions: this.#skipsPermissions(preset) };
     });
-    return { agents: await Promise.all(agents), presets };
+    const profiles = Object.entries(this.#core.settings.current.profiles).map(([name, { baseUrl, model }]) => ({
+      name,
+      baseUrl,
+      model,
+    }));
+    return { agents: await Promise.all(agents), presets, profiles };
   }
 
   /** Resolves once the agent is up, or is showing a dialog that the person has to answer. */
-  async start(asked: NewSession, by: Actor): Promise<Launched> {
+  async start(wanted: NewSession, by: Actor, inMode?: string): Promise<Launched> {
     const { sessions, messages } = this.#core;
-    const old = asked.resume === undefined ? undefined : await sessions.find(asked.resume);
+    const old = wanted.resume === undefined ? undefined : await sessions.find(wanted.resume);
+    const asked = this.#withProfile(wanted, old?.id);
     const agent = old?.agent ?? asked.agent ?? this.#firstAgent();
     const given = asked.cwd ?? old?.cwd;
     if (!given) throw new FarhandError('invalid', 'A new session needs a folder: give `cwd`.');
@@ -83,7 +97,8 @@ export class Launches {
     }
     const forked = old !== undefined && (asked.fork === true || this.#isRunning(old.id));
     const id = old && !forked ? old.id : randomUUID();
-    const plan = { sessionId: id === old?.id ? undefined : id, resume: old?.id, fork: forked };
+    const args = this.#program(agent).portable?.inMode(inMode);
+    const plan = { sessionId: id === old?.id ? undefined : id, resume: old?.id, fork: forked, args };
     // Claimed before anything is awaited, so that of two resumes at once the second forks.
     this.#starting.set(id, undefined);
     try {
@@ -117,13 +132,47 @@ export class Launches {
     }
   }
 
-  async startAtDesk(asked: NewSession & { cwd: string }, desk: AtDesk): Promise<string> {
-    const agent = asked.agent ?? this.#firstAgent();
+  async startAtDesk(wanted: NewSession & { cwd: string }, desk: AtDesk): Promise<string> {
+    const agent = wanted.agent ?? this.#firstAgent();
     const { resumes } = this.#program(agent).read(desk.args);
     if (resumes && this.#isRunning(resumes)) {
       throw new FarhandError('conflict', 'That session is running. Attach to it with `farhand attach`, or fork it.');
     }
-    return this.#open({ ...asked, agent }, await this.spec(asked, {}, desk));
+    const asked = this.#withProfile(wanted, resumes);
+    return this.#open({ ...asked, agent }, await this.spec(asked, {}, desk), desk);
+  }
+
+  /** Replaces a launched session's agent, in its terminal, with one on another profile. `lastLook` may refuse. */
+  async relaunch(
+    { id, agent, cwd, mode, contextUsed, title }: Session,
+    profile: string,
+    lastLook: () => Promise<void>,
+  ): Promise<void> {
+    const { helms } = this.#core;
+    const [origin, helm] = [this.origin(id), helms.find(id)];
+    if (!origin || this.#starting.has(id)) throw new FarhandError('conflict', 'This session is starting or ending.');
+    const { terminalId, preset, args = [] } = origin;
+    const { name, portable } = this.#program(agent);
+    this.#starting.set(id, terminalId);
+    try {
+      // Before its first prompt there is no conversation to resume.
+      const plan = title || contextUsed ? { resume: id } : { sessionId: id };
+      const env = this.#deskEnvironments.get(terminalId) ?? (await this.#workplace.environment());
+      const spec = await this.spec({ agent, cwd, preset, profile }, plan, {
+        env,
+        args: [...args, ...(portable?.inMode(mode) ?? [])],
+      });
+      await lastLook();
+      await this.#terminals.replace(terminalId, { ...spec, sessionId: id });
+      this.#origins.write([
+        ...this.#origins.read().filter((other) => other.terminalId !== terminalId),
+        { ...origin, profile, model: undefined },
+      ]);
+      await comesTrue(() => helms.find(id) !== helm, EXIT_NOTICED_MS);
+      if (!helms.find(id)) await watchStart(this.#core, this.#terminals, { id, agent, name, terminalId, cwd }).shown;
+    } finally {
+      this.#starting.delete(id);
+    }
   }
 
   /** What to run for a launch. */
@@ -131,8 +180,16 @@ export class Launches {
     const program = this.#program(asked.agent ?? this.#firstAgent());
     const cwd = this.#workplace.folder(asked.cwd);
     const preset = this.#preset(asked);
-    const profile = asked.profile ?? preset.profile;
-    if (profile) throw new FarhandError('not-found', `There is no profile named ${profile}.`);
+    const { profiles, settings } = this.#core;
+    const profile = asked.profile ?? preset.profile ?? OWN_LOGIN;
+    if (profile !== OWN_LOGIN && !program.portable)
+      throw new FarhandError('invalid', `${program.name} cannot run on a profile.`);
+    // A preset's model means nothing to another provider.
+    const model = asked.model ?? (profile === (preset.profile ?? OWN_LOGIN) ? preset.model : undefined);
+    const connection =
+      profile === OWN_LOGIN
+        ? undefined
+        : await profiles.prepare(profile, program.models.includes(model ?? '') ? undefined : model);
     const [path, base] = await Promise.all([program.find(), desk?.env ?? this.#workplace.environment()]);
     if (!path)
       throw new FarhandError(
@@ -141,12 +198,19 @@ export class Launches {
       );
     const stale = (name: string): boolean =>
       OF_ANOTHER_TERMINAL.test(name) || [...this.#programs.values()].some(({ inherited }) => inherited.test(name));
-    const env = Object.fromEntries(Object.entries(base).filter(([name]) => !stale(name)));
+    const own = {
+      ...(profiles.next(profile) && program.portable?.retries(settings.current.fallback.retries)),
+      ...Object.fromEntries(Object.entries(base).filter(([name]) => !stale(name))),
+    };
+    const more = [...(preset.args ?? []), ...(plan.args ?? []), ...(desk?.args ?? [])];
+    const { env = own, args: connecting = [] } = (connection && program.portable?.connect(connection, own, more)) ?? {};
+    const before = profiles.lastOf(plan.resume ?? program.read(more).resumes) ?? profile;
+    const usual = before === profile ? undefined : program.portable?.usualModel(env);
     const args = program.args({
       ...preset,
       ...plan,
-      model: asked.model ?? preset.model,
-      args: [...(preset.args ?? []), ...(desk?.args ?? [])],
+      model: model ?? connection?.model ?? usual,
+      args: [...connecting, ...more],
     });
     return {
       kind: 'agent',
@@ -170,11 +234,18 @@ export class Launches {
     else this.#core.helms.of(sessionId).end();
   }
 
-  async #open({ agent, preset, profile, model }: NewSession, spec: TerminalSpec): Promise<string> {
+  async #open({ agent, preset, profile, model }: NewSession, spec: TerminalSpec, desk?: AtDesk): Promise<string> {
     const earlier = this.#origins.read().slice(-KEPT_ORIGINS);
     const { id } = await this.#terminals.start(spec);
-    this.#origins.write([...earlier, { terminalId: id, agent, preset, profile, model }]);
+    const args = desk && this.#program(agent ?? '').portable?.lasting(desk.args);
+    this.#origins.write([...earlier, { terminalId: id, agent, preset, profile, model, args }]);
+    if (desk) this.#deskEnvironments.set(id, desk.env).delete(earlier.at(-KEPT_ORIGINS)?.terminalId ?? '');
     return id;
+  }
+
+  /** A conversation that ran on a profile stays there, unless another is asked for. */
+  #withProfile<Asked extends NewSession>(asked: Asked, resumed?: string): Asked {
+    return { ...asked, profile: asked.profile ?? this.#preset(asked).profile ?? this.#core.profiles.lastOf(resumed) };
   }
 
   #isRunning(id: string): boolean {

@@ -3,7 +3,12 @@ import type { Spent, Tokens } from '../protocol/tokens.ts';
 import { type Listing, PRICE_TABLE } from './price-table.ts';
 import type { Spend } from './transcripts.ts';
 
-export type Pricing = Pick<Config, 'prices'>;
+export interface Pricing extends Pick<Config, 'prices'> {
+  /** The models of profiles, with whatever rates their providers have told. */
+  told?: Config['prices'];
+  /** The Claude model that other providers' calls are compared with. */
+  compareWith?: string;
+}
 type Priced = Pick<Spend, 'model' | 'tokens' | 'fast'>;
 
 const KINDS = ['input', 'output', 'cacheRead', 'cacheWrite', 'cacheWriteLong'] as const;
@@ -20,14 +25,14 @@ export function baseModel(id: string): string {
 }
 
 /** Prices one model call at a time. The user's rates replace the table's one by one, and no rate is ever guessed. */
-export function pricer({ prices }: Pricing): (call: Priced) => Spent {
+function ownPricer({ prices, told }: Pricing): (call: Priced) => Spent {
   const known = new Map<string, Omit<Listing, 'rates'> & { rates: Partial<Tokens> }>();
   return ({ model, tokens, fast }) => {
     let listing = known.get(model);
     if (!listing) {
       const base = baseModel(model);
       const listed = PRICE_TABLE.get(base);
-      listing = { ...listed, rates: { ...listed?.rates, ...prices[base], ...prices[model] } };
+      listing = { ...listed, rates: { ...listed?.rates, ...told?.[model], ...prices[base], ...prices[model] } };
       known.set(model, listing);
     }
     const spent = { tokens: 0, cost: 0, unpriced: 0 };
@@ -43,12 +48,35 @@ export function pricer({ prices }: Pricing): (call: Priced) => Spent {
   };
 }
 
+/** The same, with the saving for a model outside the built-in table that a profile or the user's prices name. */
+export function pricer(pricing: Pricing): (call: Priced) => Spent {
+  const { prices, told = {}, compareWith: model } = pricing;
+  const price = ownPricer(pricing);
+  const compares = new Map<string, boolean>();
+  return (call) => {
+    const spent = price(call);
+    if (!compares.has(call.model)) {
+      const base = baseModel(call.model);
+      const named = Object.hasOwn(told, call.model) || [base, call.model].some((id) => Object.hasOwn(prices, id));
+      compares.set(call.model, named && !PRICE_TABLE.has(base) && !base.startsWith('claude-'));
+    }
+    if (!model || !compares.get(call.model)) return spent;
+    const there = price({ model, tokens: call.tokens });
+    if (there.unpriced) return spent;
+    const [saved, unpricedThere] = spent.unpriced ? [0, there.cost] : [there.cost - spent.cost, 0];
+    return { ...spent, compared: { model, saved, unpricedThere } };
+  };
+}
+
 export const nothingSpent = (): Spent => ({ tokens: 0, cost: 0, unpriced: 0 });
 
-export function addTo(sum: Spent, { tokens, cost, unpriced }: Spent): void {
+export function addTo(sum: Spent, { tokens, cost, unpriced, compared }: Spent): void {
   sum.tokens += tokens;
   sum.cost += cost;
   sum.unpriced += unpriced;
+  if (!compared) return;
+  const { saved = 0, unpricedThere = 0 } = sum.compared ?? {};
+  sum.compared = { ...compared, saved: saved + compared.saved, unpricedThere: unpricedThere + compared.unpricedThere };
 }
 
 export function addUp(spends: Iterable<Priced>, config: Pricing): Spent {

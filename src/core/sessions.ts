@@ -1,13 +1,18 @@
 import * as z from 'zod';
 import { FarhandError } from '../protocol/errors.ts';
-import { Marks, type Session, type Status, type Steering } from '../protocol/sessions.ts';
+import { Marks, type Serving, type Session, type Status, type Steering } from '../protocol/sessions.ts';
 import type { Saved, SavedList, Settings } from './ports.ts';
 import type { Store } from './store.ts';
 
 /** What an adapter knows of a session. Its `status` is the agent's own; open requests and silence adjust it. */
-export type Report = Omit<Session, 'machine' | 'project' | 'statusAt' | keyof Marks | keyof Steering> & {
+export type Report = Omit<
+  Session,
+  'machine' | 'project' | 'statusAt' | keyof Marks | keyof Steering | keyof Serving
+> & {
   statusAt?: number;
 };
+
+type Served = Serving & Pick<Session, 'contextSize'>;
 
 const KEPT_ENDED = 20;
 const ACTIVITY_STEP_MS = 10_000;
@@ -20,6 +25,7 @@ export class Sessions {
   readonly #known = new Map<string, { report: Report; session: Session; stall?: NodeJS.Timeout }>();
   readonly #replies = new Map<string, { text: string; at: number }>();
   readonly #steering = new Map<string, Steering>();
+  readonly #serving = new Map<string, Served>();
   readonly #store: Store;
   readonly #settings: Settings;
   readonly #saved: Saved<(Marks & { id: string })[]>;
@@ -86,6 +92,13 @@ export class Sessions {
     return reply;
   }
 
+  /** An undefined value takes a fact away. */
+  serve(id: string, changes: Served): void {
+    const facts = Object.entries({ ...this.#serving.get(id), ...changes });
+    this.#serving.set(id, Object.fromEntries(facts.filter(([, value]) => value !== undefined)));
+    this.#review(id);
+  }
+
   report(report: Report): Session {
     const known = this.#known.get(report.id);
     const old = known?.session;
@@ -99,6 +112,7 @@ export class Sessions {
       ...report,
       ...this.marks(report.id),
       ...this.#steering.get(report.id),
+      ...this.#serving.get(report.id),
       machine: this.#store.state.machine,
       project: projectName(report.cwd),
       repliedAt: this.#replies.get(report.id)?.at,
@@ -120,6 +134,7 @@ export class Sessions {
     this.#known.delete(id);
     this.#steering.delete(id);
     this.#replies.delete(id);
+    this.#serving.delete(id);
     this.#store.emit({ type: 'session.removed', id });
   }
 

@@ -4,6 +4,11 @@ const ECHO = { everyMs: 15, forMs: 5000 } as const;
 
 export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
+export async function comesTrue(condition: () => unknown, withinMs: number): Promise<boolean> {
+  for (const end = performance.now() + withinMs; performance.now() < end; await pause(25)) if (condition()) return true;
+  return false;
+}
+
 /** Text with nothing in it that a terminal acts on, so that it cannot end its own paste. */
 export function plainText(text: string): string {
   return text

@@ -21,7 +21,7 @@ export function midnight(date: Date, daysLater = 0): number {
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime();
 }
 
-const dayName = (at: number): string =>
+export const dayName = (at: number): string =>
   new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 
 export function daysOf({ from, to, days }: UsageQuery): Days {

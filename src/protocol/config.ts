@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Expose } from './expose.ts';
 import { Presets } from './launch.ts';
+import { BudgetLimits, Fallback, Profile, ProfileName, ScanPorts } from './profiles.ts';
 import { BotToken } from './telegram.ts';
 import { VaultConfig } from './vault.ts';
 
@@ -89,6 +90,11 @@ export const Config = z.strictObject({
   expose: Expose.prefault({}),
   presets: Presets,
   vault: VaultConfig.prefault({}),
+  profiles: z.record(ProfileName, Profile).default({}),
+  fallback: Fallback.prefault({}),
+  scanPorts: ScanPorts,
+  budgets: BudgetLimits.prefault({}),
+  compareWith: z.string().trim().default('claude-sonnet-5-6'),
   diagnostics: off,
   audit: z.strictObject({ keepDays: z.int().min(0).max(36_500).default(365) }).prefault({}),
   prices: z.record(z.string().min(1), Rates).default({}),

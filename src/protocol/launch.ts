@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { MessageText } from './messages.ts';
 
-const Name = z.string().regex(/^[\w-]{1,40}$/, 'takes letters, digits, - and _');
-const Model = z.string().regex(/^\w[^\s\p{C}]{0,199}$/u, 'is not a model’s name');
+export const Name = z.string().regex(/^[\w-]{1,40}$/, 'takes letters, digits, - and _');
+export const Model = z.string().regex(/^[\w./@][^\s\p{C}]{0,199}$/u, 'is not a model’s name');
 
 export const Preset = z.strictObject({
   description: z.string().optional(),
@@ -66,6 +66,7 @@ export const Launched = z.object({
 export type Launched = z.infer<typeof Launched>;
 
 export interface LaunchOptions {
-  agents: { kind: string; name: string; installed: boolean; models: string[] }[];
+  agents: { kind: string; name: string; installed: boolean; models: string[]; takesProfiles: boolean }[];
+  profiles: { name: string; baseUrl?: string; model?: string }[];
   presets: { name: string; description?: string; model?: string; profile?: string; skipsPermissions: boolean }[];
 }

@@ -30,13 +30,28 @@ export const Steering = z.object({
 });
 export type Steering = z.infer<typeof Steering>;
 
+/** Which provider serves a launched session, and what is known of its model. */
+export const Serving = z
+  .object({
+    /** Missing on the agent's own login. */
+    profile: z.string(),
+    vision: z.boolean(),
+    /** Its model is known to cost nothing. */
+    free: z.boolean(),
+    switchingTo: z.string(),
+    switchedAt: z.number(),
+  })
+  .partial();
+export type Serving = z.infer<typeof Serving>;
+
 export const Session = Marks.extend({
   ...Steering.shape,
+  ...Serving.shape,
   id: z.string(),
   machine: z.string(),
   agent: z.string(),
   /** What Farhand can do for this session. */
-  capabilities: z.array(z.enum(['approve', 'message', 'stop', 'pause', 'step', 'rules', 'resume', 'end'])),
+  capabilities: z.array(z.enum(['approve', 'message', 'stop', 'pause', 'step', 'rules', 'resume', 'end', 'profile'])),
   /** The folder it started in. */
   cwd: z.string(),
   project: z.string(),
@@ -46,6 +61,8 @@ export const Session = Marks.extend({
   statusText: z.string().optional(),
   /** When a turn last ended with a reply. `GET /api/sessions/:id/reply` has all of it. */
   repliedAt: z.number().optional(),
+  /** Why the turn failed, when another provider could have served it. */
+  outage: z.enum(['rate-limit', 'overload', 'unreachable']).optional(),
   startedAt: z.number(),
   /** Moves in steps of several seconds, to keep traffic low. */
   activeAt: z.number(),
@@ -57,5 +74,6 @@ export const Session = Marks.extend({
   /** In tokens. */
   contextUsed: z.number().optional(),
   contextSize: z.number().optional(),
+  compacting: z.boolean().optional(),
 });
 export type Session = z.infer<typeof Session>;

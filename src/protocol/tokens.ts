@@ -17,4 +17,6 @@ export interface Spent {
   cost: number;
   /** How many of the tokens have no known price. */
   unpriced: number;
+  /** Other providers' calls against `model` at Anthropic: dollars saved, and what those with no price cost there. */
+  compared?: { model: string; saved: number; unpricedThere: number };
 }

@@ -1,7 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { addUp } from '../core/prices.ts';
+import { addUp, type Pricing } from '../core/prices.ts';
 import type { Spend, TranscriptFormat } from '../core/transcripts.ts';
-import type { Config } from '../protocol/config.ts';
 import type { FeedContent, FeedDetail, FeedEntry } from '../protocol/feed.ts';
 import type { Spent } from '../protocol/tokens.ts';
 import { abridged } from '../system/abridged-json.ts';
@@ -29,12 +28,12 @@ async function* gently(lines: Iterable<Line>): AsyncGenerator<Line> {
 export class FeedFile {
   readonly path: string;
   readonly #format: TranscriptFormat;
-  readonly #config: Config;
+  readonly #pricing: () => Pricing;
 
-  constructor(path: string, format: TranscriptFormat, config: Config) {
+  constructor(path: string, format: TranscriptFormat, pricing: () => Pricing) {
     this.path = path;
     this.#format = format;
-    this.#config = config;
+    this.#pricing = pricing;
   }
 
   /** The page that ends at byte `before`, and the bytes that it spans. */
@@ -110,6 +109,6 @@ export class FeedFile {
       if (spend && spend.tokens.output >= (calls.get(spend.messageId)?.tokens.output ?? 0))
         calls.set(spend.messageId, spend);
     }
-    return addUp(calls.values(), this.#config);
+    return addUp(calls.values(), this.#pricing());
   }
 }

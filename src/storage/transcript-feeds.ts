@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import type { Core } from '../core/core.ts';
 import type { FeedName, Feeds } from '../core/feeds.ts';
 import type { TranscriptFormat } from '../core/transcripts.ts';
+import type { AuditEntry } from '../protocol/audit.ts';
 import { FarhandError } from '../protocol/errors.ts';
 import type { FeedEntry, FeedMessage, FeedPage } from '../protocol/feed.ts';
 import type { Outcome } from '../protocol/requests.ts';
@@ -17,15 +18,21 @@ const decisionEntry = (outcome: Outcome): FeedEntry => ({
   at: outcome.at,
 });
 
-/** Feeds made of the agents' transcripts, with the decisions from the audit log among their entries. */
+function entryOf(record: AuditEntry): FeedEntry | undefined {
+  if (record.type === 'decision') return decisionEntry(record);
+  const { action, at, detail: text = '' } = record;
+  return action === 'session.switch' ? { type: 'notice', tone: 'info', text, id: `switch-${at}`, at } : undefined;
+}
+
+/** Feeds made of the agents' transcripts, with the decisions and switches from the audit log among their entries. */
 export function transcriptFeeds(
-  { sessions, settings, audit, store, work, log }: Core,
+  { sessions, profiles, audit, store, work, log }: Core,
   formats: TranscriptFormat[],
 ): Feeds {
   function open({ sessionId, subagentId }: FeedName): FeedFile | undefined {
     for (const format of formats) {
       const path = format.find(sessionId, subagentId);
-      if (path) return new FeedFile(path, format, settings.current);
+      if (path) return new FeedFile(path, format, () => profiles.pricing());
     }
     if (!sessions.get(sessionId)) throw new FarhandError('not-found', 'There is no such session.');
   }
@@ -38,8 +45,9 @@ export function transcriptFeeds(
     const from = start ? Math.min(entries[0]?.at ?? Date.now(), until) : 0;
     for (const record of name.subagentId ? [] : audit.newestFirst(name.sessionId)) {
       if (record.at < from) break;
-      if (record.type !== 'decision' || record.sessionId !== name.sessionId || record.at >= until) continue;
-      entries.splice(entries.findLastIndex(({ at }) => at < record.at) + 1, 0, decisionEntry(record));
+      const entry = record.sessionId === name.sessionId && record.at < until && entryOf(record);
+      if (!entry) continue;
+      entries.splice(entries.findLastIndex(({ at }) => at < record.at) + 1, 0, entry);
     }
     return { entries, cursor: start ? `${start}-${from}` : null, end };
   }
@@ -82,7 +90,13 @@ export function transcriptFeeds(
 
     const timer = setInterval(wake, POLL_MS);
     const unwatch = work.watch(name.sessionId, (changed) => send({ type: 'work', work: changed }));
+    let switchedAt = sessions.get(name.sessionId)?.switchedAt;
     const unsubscribe = store.subscribe((event) => {
+      if (event.type === 'session.changed' && sessions.get(name.sessionId)?.switchedAt !== switchedAt) {
+        switchedAt = sessions.get(name.sessionId)?.switchedAt;
+        seen = undefined;
+        void wake();
+      }
       if (event.type !== 'request.ended' || name.subagentId || event.outcome.kind === 'terminal') return;
       if (event.outcome.sessionId === name.sessionId)
         send({ type: 'entries', entries: [decisionEntry(event.outcome)] });

@@ -101,7 +101,8 @@ test('a session can start in a new worktree, and after a crash still reaches the
   git('commit', '-q', '--allow-empty', '-m', 'First');
   const launched = await launch({ cwd: box.cwd, worktree: 'fix/cart', preset: 'reviewer', prompt: 'look' });
   expect(launched.cwd).toBe(`${box.cwd}.worktrees/fix-cart`);
-  expect(await becomes(launched, 'done')).toMatchObject({ branch: 'fix/cart', mode: 'Plan' });
+  await becomes(launched, 'done');
+  await phone.session(({ branch, mode }) => branch === 'fix/cart' && mode === 'Plan');
 
   await box.crash();
   playedSession(box).ask('Bash', { command: 'make' });

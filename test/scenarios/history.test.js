@@ -141,7 +141,12 @@ test('usage follows the machine’s days and the user’s prices', async () => {
 
   await box.farhand('config', 'set', `prices.${model}.input`, '0.5');
   expect(await box.farhand('config', 'get', `prices.${model}.input`)).toBe('0.5\n');
-  expect((await report()).total).toEqual({ tokens: 1_750_000, cost: 3.5, unpriced: 0 });
+  expect((await report()).total).toEqual({
+    tokens: 1_750_000,
+    cost: 3.5,
+    unpriced: 0,
+    compared: { model: 'claude-sonnet-5-6', saved: 1.5, unpricedThere: 0 },
+  });
   expect((await box.cli('config', 'set', `prices.${model}.input`, 'cheap')).code).toBe(1);
   await box.farhand('config', 'unset', `prices.${model}`);
   expect((await report()).total.cost).toBe(3);

@@ -4,6 +4,7 @@ import type { FileInfo } from '../../src/protocol/files.ts';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { api } from '../connection/api.ts';
 import { fileSize, Picker } from '../files/picker.tsx';
+import { BlindWarning } from '../models/blind-warning.tsx';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { lazy } from '../ui/lazy.tsx';
@@ -83,6 +84,7 @@ export function AddButton({ session }: { session: Session }): VNode {
       <RoundButton glyph="add" label="Attach and more" onClick={() => setSheet('menu')} />
       {sheet === 'menu' && (
         <Sheet title="Add to the message" onClose={close}>
+          <BlindWarning session={session} />
           <input type="file" multiple hidden ref={input} onChange={chosen} />
           <Button look="choice" onClick={() => input.current?.click()}>
             Photo or file <small>From this device, up to 50 MB each</small>

@@ -3,6 +3,7 @@ import type { FeedEntry } from '../../src/protocol/feed.ts';
 import { withAttachments } from '../../src/protocol/files.ts';
 import { LIMITS } from '../../src/protocol/limits.ts';
 import type { Session } from '../../src/protocol/sessions.ts';
+import { BlindWarning } from '../models/blind-warning.tsx';
 import { may } from '../state/store.ts';
 import { AddButton, Attachments } from './attachments.tsx';
 import { Dictation } from './dictation.tsx';
@@ -43,6 +44,7 @@ function Box({ session }: { session: Session }): VNode {
   }
   return (
     <>
+      <BlindWarning session={session} names={files.map(({ name }) => name)} />
       <Attachments sessionId={id} />
       <Shortcuts session={session} text={text} />
       {tooLong && <small role="alert">That is over {LIMITS.textCharacters} characters. Attach it as a file.</small>}

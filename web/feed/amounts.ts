@@ -1,3 +1,4 @@
+import { savingWords } from '../../src/protocol/saving-text.ts';
 import { tokenCount } from '../../src/protocol/spent-text.ts';
 import type { Spent } from '../../src/protocol/tokens.ts';
 
@@ -9,10 +10,11 @@ export function duration(ms: number): string {
 }
 
 /** Tokens with no known price are named as such, and never given one. */
-export function spentWords({ tokens, cost, unpriced }: Spent): string[] {
+export function spentWords(spent: Spent): string[] {
+  const { tokens, cost, unpriced } = spent;
   if (!tokens) return [];
   const count = `${tokenCount(tokens)} tokens`;
-  if (unpriced === tokens) return [count];
-  const price = cost < 0.005 ? 'under $0.01' : `about $${cost.toFixed(2)}`;
-  return [count, unpriced ? `${price} + ${tokenCount(unpriced)} unpriced` : price];
+  if (unpriced === tokens) return [count, ...savingWords(spent)];
+  const price = !cost ? 'no charge' : cost < 0.005 ? 'under $0.01' : `about $${cost.toFixed(2)}`;
+  return [count, unpriced ? `${price} + ${tokenCount(unpriced)} unpriced` : price, ...savingWords(spent)];
 }

@@ -38,7 +38,7 @@ export function SessionFacts({ session }: { session: Session }): VNode {
       <SessionStatus status={status} />
       <small class="where">
         <Facts items={[project, branch, pinned && 'Pinned', muted && 'Muted']} />
-        <Facts items={[model?.replace(/^claude-/, ''), mode]} />
+        <Facts items={[session.profile, model?.replace(/^claude-/, ''), mode]} />
       </small>
       {contextUsed !== undefined && <Context used={contextUsed} size={contextSize} />}
     </>

@@ -5,6 +5,7 @@ import { SteeringRows } from '../composer/controls.tsx';
 import { api } from '../connection/api.ts';
 import { SessionFiles } from '../files/session-files.tsx';
 import { LaunchRows } from '../launch/action-row.tsx';
+import { ModelRows, SwitchSheet } from '../models/session.tsx';
 import { now } from '../state/clock.ts';
 import { may } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
@@ -29,6 +30,7 @@ export function SessionMenu({ session, feed, onChanged, onClose }: Props): VNode
   const [name, setName] = useState<string>();
   const [problem, setProblem] = useState<string>();
   const [files, setFiles] = useState(false);
+  const [switching, setSwitching] = useState(false);
   const locked = !may('approve');
 
   async function mark(marks: Marks): Promise<boolean> {
@@ -46,6 +48,7 @@ export function SessionMenu({ session, feed, onChanged, onClose }: Props): VNode
     showFrom((feed.page.value?.entries ?? []).reduce((last, { at }) => Math.max(last, at + 1), 0));
 
   if (files) return <SessionFiles session={session} onClose={onClose} />;
+  if (switching) return <SwitchSheet session={session} onClose={onClose} />;
   if (name !== undefined) {
     return (
       <Sheet title="Rename" onClose={onClose}>
@@ -111,6 +114,7 @@ export function SessionMenu({ session, feed, onChanged, onClose }: Props): VNode
             Show all entries
           </button>
         )}
+        <ModelRows session={session} onSwitch={() => setSwitching(true)} onDone={onClose} />
         <LaunchRows session={session} onDone={onClose} />
       </div>
       <fieldset class="pair minutes">

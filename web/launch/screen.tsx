@@ -3,10 +3,12 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { HistoryPage } from '../../src/protocol/history.ts';
 import type { LaunchOptions } from '../../src/protocol/launch.ts';
+import { OWN_LOGIN } from '../../src/protocol/profile-words.ts';
 import { HowToGetControl } from '../composer/reach.tsx';
 import { useReply } from '../connection/use-reply.ts';
 import { Picker } from '../files/picker.tsx';
 import { Retry } from '../history/retry.tsx';
+import { ProfileChooser } from '../models/chooser.tsx';
 import { may, state } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Chips } from '../ui/chips.tsx';
@@ -28,6 +30,7 @@ const BLANK = {
   prompt: '',
   agent: '',
   preset: 'default',
+  profile: '',
   model: '',
   worktree: false,
 };
@@ -45,7 +48,7 @@ function useRecentProjects(): Record<string, string> {
   return Object.fromEntries([...new Map(all.map(({ cwd, project }) => [cwd, project]))].slice(0, RECENT));
 }
 
-function Setup({ options: { agents, presets } }: { options: LaunchOptions }): VNode {
+function Setup({ options: { agents, presets, profiles } }: { options: LaunchOptions }): VNode {
   const recent = useRecentProjects();
   const [sheet, setSheet] = useState<'browse' | 'confirm'>();
   const [busy, setBusy] = useState(false);
@@ -55,6 +58,8 @@ function Setup({ options: { agents, presets } }: { options: LaunchOptions }): VN
   const installed = agents.filter((agent) => agent.installed);
   const agent = installed.find(({ kind }) => kind === draft.value.agent) ?? installed[0] ?? agents[0];
   const chosen = presets.findIndex(({ name }) => name === preset);
+  const profile = (agent?.takesProfiles && (draft.value.profile || presets[chosen]?.profile)) || OWN_LOGIN;
+  const usualModel = profiles.find(({ name }) => name === profile)?.model ?? presets[chosen]?.model;
   const close = (): void => setSheet(undefined);
 
   async function start(confirm: boolean): Promise<void> {
@@ -66,6 +71,7 @@ function Setup({ options: { agents, presets } }: { options: LaunchOptions }): VN
       prompt: prompt.trim(),
       agent: agent?.kind,
       preset,
+      profile,
       model: model.trim() || undefined,
       worktree,
       confirm,
@@ -107,11 +113,14 @@ function Setup({ options: { agents, presets } }: { options: LaunchOptions }): VN
           chosen={[chosen]}
           onChange={([index = 0]) => fill({ preset: presets[index]?.name })}
         />
+        {agent?.takesProfiles && (
+          <ProfileChooser profiles={profiles} value={profile} onChange={(name) => fill({ profile: name, model: '' })} />
+        )}
         <Field
           label="Model"
           value={model}
           onInput={(typed) => fill({ model: typed })}
-          control={{ ...PLAIN, list: 'models', placeholder: presets[chosen]?.model ?? 'Your usual one' }}
+          control={{ ...PLAIN, list: 'models', placeholder: usualModel ?? 'Your usual one' }}
         />
         <datalist id="models">
           {agent?.models.map((name) => (

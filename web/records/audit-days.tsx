@@ -16,6 +16,11 @@ const LOOKS = { allowed: { icon: 'check', tone: 'good' }, denied: { icon: 'cross
 const ACTIONS: Record<string, string> = {
   'away.on': 'Turned Away on',
   'away.off': 'Turned Away off',
+  'budget.lift': 'Lifted a budget’s pause',
+  'fallback.change': 'Changed the fallback queue',
+  'profile.save': 'Saved a profile',
+  'profile.remove': 'Removed a profile',
+  'session.switch': 'Switched a session’s profile',
   'device.pair': 'Paired',
   'device.grant': 'Changed a device’s role',
   'device.rename': 'Renamed a device',

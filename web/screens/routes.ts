@@ -53,6 +53,9 @@ export const TABS: Tab[] = [
     pages: [
       [/^\/settings\/alerts$/, lazy(() => import('../alerts/alerts-page.tsx'))],
       [/^\/settings\/alerts\/(ntfy|bark|webhook)$/, lazy(() => import('../alerts/channel-page.tsx'))],
+      [/^\/settings\/models$/, lazy(() => import('../models/models-page.tsx'))],
+      [/^\/settings\/models\/(?:new|edit\/([\w-]+))$/, lazy(() => import('../models/profile-page.tsx'))],
+      [/^\/settings\/budgets$/, lazy(() => import('../models/budgets-page.tsx'))],
       [/^\/settings\/rules$/, Rules],
       [/^\/settings\/usage$/, Usage],
       [/^\/settings\/vault((?:\/.*)?)$/, lazy(() => import('../vault/screen.tsx'))],

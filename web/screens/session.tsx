@@ -10,6 +10,7 @@ import { SessionFacts, SessionHeader } from '../feed/session-header.tsx';
 import { SessionMenu } from '../feed/session-menu.tsx';
 import { useSession } from '../feed/use-session.ts';
 import { SubagentFacts, WorkBar } from '../feed/work-bar.tsx';
+import { ModelNews } from '../models/session.tsx';
 import { path, wide } from '../state/route.ts';
 import { state } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
@@ -47,6 +48,7 @@ function Watched({ session, onChanged }: { session: Session; onChanged(): void }
       <div class="dock">
         <WorkBar feed={feed} />
         <CardList requests={state.value.requests.filter(({ sessionId }) => sessionId === session.id)} />
+        <ModelNews session={session} />
         <Controls session={session} busy={busy} />
         {!subfeed && <Composer session={session} entries={feed.page.value?.entries ?? []} />}
       </div>

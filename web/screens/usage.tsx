@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Usage } from '../../src/protocol/history.ts';
+import { savingWords } from '../../src/protocol/saving-text.ts';
 import { costText, tokenCount } from '../../src/protocol/spent-text.ts';
 import { api, type Reply } from '../connection/api.ts';
 import { DayChart, type Measure, Shares } from '../history/charts.tsx';
@@ -59,6 +60,11 @@ function Report({ usage }: { usage: Usage }): VNode {
         <b>{measure === 'cost' ? costText(total) : tokens}</b>
         <small>{measure === 'cost' ? `Estimated for ${tokens}` : costText(total)}</small>
       </p>
+      {total.compared && (
+        <Notice icon="chart">
+          Other providers: {savingWords(total).join('; ')}, for the same tokens at Anthropic’s list price.
+        </Notice>
+      )}
       {days.length > 1 && <DayChart key={days.length} days={days} measure={measure} />}
       <Shares title="By project" items={folders} measure={measure} />
       <Shares title="By model" items={models.map((item) => ({ ...item, name: item.model }))} measure={measure} />

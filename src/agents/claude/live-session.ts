@@ -7,8 +7,10 @@ import type { Line } from '../../system/lines.ts';
 import { isAlive, terminate } from '../../system/processes.ts';
 import { Tail } from '../../system/tail.ts';
 import { callKey } from './call-ledger.ts';
+import { CompactionWatch } from './compaction.ts';
 import { Details } from './details.ts';
 import { OpenPrompts } from './open-prompts.ts';
+import { outageOf } from './outage.ts';
 import { isHeadless, isHumanPrompt, type Payload } from './payload.ts';
 import type { RegistryEntry } from './registry.ts';
 import { SessionSteering } from './session-steering.ts';
@@ -33,6 +35,7 @@ export class LiveSession {
   readonly #base: Pick<Session, 'id' | 'cwd' | 'startedAt'>;
   readonly #signals: Signals = { ended: false };
   readonly #details = new Details();
+  readonly #compaction = new CompactionWatch(() => this.#report());
   readonly #work: SessionWork;
   readonly #steering: SessionSteering;
   /** By sub-agent id. */
@@ -89,6 +92,8 @@ export class LiveSession {
   poll(): void {
     this.#catchUp();
     if (!this.ended) this.#steering.helm.review();
+    const worthLooking = !this.ended && this.#signals.phase !== 'idle' && this.#core.work.isWatched(this.#base.id);
+    this.#compaction.poll(worthLooking ? this.#steering.helm.pane : undefined);
   }
 
   /** Looks for a dead process and for new transcript lines. */
@@ -216,7 +221,12 @@ export class LiveSession {
         break;
       }
       case 'StopFailure':
-        this.#turnEnded({ as: 'failed', at, text: brief(said ?? payload.error) });
+        this.#turnEnded({
+          as: 'failed',
+          at,
+          text: brief(said ?? payload.error),
+          outage: outageOf(payload.error, said),
+        });
         break;
       case 'Interrupt':
         this.#core.briefings.interrupted(this.#base.id, this.#repliedAt);
@@ -259,8 +269,10 @@ export class LiveSession {
     this.#details.read(entry);
     this.#steering.read(entry);
     if (entry.type === 'assistant') this.#repliedAt = at;
+    if (entry.subtype === 'compact_boundary') this.#compaction.poll(undefined);
     if (entry.subtype === 'compact_boundary') this.#core.briefings.lost(this.#base.id, at);
-    if (entry.isApiErrorMessage) this.#turnEnded({ as: 'failed', at, text: brief(said) });
+    if (entry.isApiErrorMessage)
+      this.#turnEnded({ as: 'failed', at, text: brief(said), outage: outageOf(entry.error, said) });
     if (entry.type === 'user' && said?.startsWith('[Request interrupted by user')) this.#turnEnded({ as: 'idle', at });
     // For a turn that ended before Farhand was listening. Otherwise the Stop hook knows more.
     const failedJustNow = this.#signals.ending && at - this.#signals.ending.at < 1000;
@@ -295,9 +307,10 @@ export class LiveSession {
     return this.#core.sessions.report({
       ...this.#base,
       agent: 'claude',
-      capabilities: ['approve', 'message', 'stop', 'pause', 'step', 'rules', 'resume', 'end'],
+      capabilities: ['approve', 'message', 'stop', 'pause', 'step', 'rules', 'resume', 'end', 'profile'],
       ...statusOf(this.#signals),
       activeAt: this.#activeAt,
+      compacting: this.#compaction.running || undefined,
       ...this.#details.known,
     });
   }

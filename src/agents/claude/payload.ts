@@ -48,6 +48,9 @@ const MODES: Record<string, string> = {
 
 export const modeName = (mode: string | undefined): string | undefined => mode && (MODES[mode] ?? mode);
 
+export const modeId = (name: string | undefined): string | undefined =>
+  Object.keys(MODES).find((id) => MODES[id] === name);
+
 export const isHeadless = (entrypoint: string | undefined): boolean => entrypoint?.startsWith('sdk') === true;
 
 /** Claude Code submits a prompt of its own when background work ends. */

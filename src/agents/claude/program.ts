@@ -1,5 +1,8 @@
 import type { Plan, Program } from '../../core/program.ts';
+import { connect } from './connection.ts';
 import { findClaude } from './find.ts';
+import { lastingArgs } from './lasting-args.ts';
+import { modeId } from './payload.ts';
 
 const MODES = { ask: 'default', edit: 'acceptEdits', plan: 'plan', auto: 'auto', bypass: 'bypassPermissions' } as const;
 
@@ -30,6 +33,13 @@ export const claudeProgram: Program = {
       skipsPermissions: /dangerously-skip-permissions|bypassPermissions/.test(line),
       resumes: list.includes('--fork-session') ? undefined : line.match(/(?:^| )(?:-r|--resume)[ =]([\w-]+)/)?.[1],
     };
+  },
+  portable: {
+    connect,
+    retries: (count) => ({ CLAUDE_CODE_MAX_RETRIES: String(count) }),
+    usualModel: (env) => env.ANTHROPIC_MODEL || 'default',
+    lasting: lastingArgs,
+    inMode: (mode) => option('permission-mode', modeId(mode)),
   },
   inherited:
     /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|JOB_DIR|ENV_FILE)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|SESSION_\w+|MESSAGING_\w+))$/,

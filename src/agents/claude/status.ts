@@ -7,7 +7,7 @@ export interface Signals {
   phase?: 'busy' | 'waiting' | 'idle';
   turnAt?: number;
   /** `working` is a turn that has ended while its background work goes on. */
-  ending?: { as: 'done' | 'failed' | 'idle' | 'working'; at: number; text?: string };
+  ending?: { as: 'done' | 'failed' | 'idle' | 'working'; at: number; text?: string; outage?: Report['outage'] };
 }
 
 export function statusOf({
@@ -15,11 +15,12 @@ export function statusOf({
   phase,
   turnAt,
   ending,
-}: Signals): Pick<Report, 'status' | 'statusText' | 'statusAt'> {
+}: Signals): Pick<Report, 'status' | 'statusText' | 'statusAt' | 'outage'> {
   if (ended) return { status: 'ended' };
   if (phase === 'waiting') return { status: 'waiting' };
   if (phase === 'busy')
     return { status: 'working', statusText: ending && ending.at >= (turnAt ?? 0) ? ending.text : undefined };
-  if (ending && ending.at >= (turnAt ?? 0)) return { status: ending.as, statusText: ending.text, statusAt: ending.at };
+  if (ending && ending.at >= (turnAt ?? 0))
+    return { status: ending.as, statusText: ending.text, statusAt: ending.at, outage: ending.outage };
   return { status: phase === undefined && turnAt !== undefined ? 'working' : 'idle' };
 }

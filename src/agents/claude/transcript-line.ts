@@ -67,6 +67,7 @@ const Entry = z.object({
   isMeta: flag,
   isCompactSummary: flag,
   isApiErrorMessage: flag,
+  error: text,
   message: lenient(z.object({ id: text, model: text, content: Blocks, usage: lenient(Usage) })),
   toolUseResult: lenient(
     z.object({ type: text, filePath: text, content: text, structuredPatch: lenient(z.array(Hunk)), agentId: text }),

@@ -71,7 +71,9 @@ export class Replies {
     const { summaries, alerts } = settings.current;
     const sending = { sessionId: session.id, silent: session.muted || isQuiet(alerts.quiet, new Date()) };
     const heading = bold(sessionName(session));
-    if (!summaries.enabled || reply.text.length <= summaries.over) return this.#send(heading, reply.text, sending);
+    // The agent's own summariser would take a profile's text to another provider.
+    const wanted = summaries.enabled && (summaries.baseUrl || !session.profile);
+    if (!wanted || reply.text.length <= summaries.over) return this.#send(heading, reply.text, sending);
     let summary: string;
     try {
       summary = maskSecrets(await summarise(reply.text, summaries, this.#summariser));

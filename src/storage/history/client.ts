@@ -18,13 +18,13 @@ const SETTLE_MS = 1500;
 
 /** The daemon's side of the history. It holds none of it, and also makes past sessions findable in the core. */
 export function openHistory(
-  { sessions, settings, store, log }: Core,
+  { sessions, profiles, store, log }: Core,
   agents: Map<string, Agent>,
   script: string,
 ): History {
   const indexer = new IndexerChild(script, (error) => log.error('The indexer failed', error));
   const homes = (): Homes => [...agents].map(([name, agent]) => [name, agent.homes]);
-  const priced = (): Pricing & { homes: Homes } => ({ homes: homes(), prices: settings.current.prices });
+  const priced = (): Pricing & { homes: Homes } => ({ homes: homes(), ...profiles.pricing() });
   const spending = (ids: string[] = []): Promise<Spending> => indexer.ask('spending', { ...priced(), ids });
   const asSession = (past: PastSession): Session =>
     sessions.get(past.id) ?? {

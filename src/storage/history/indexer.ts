@@ -102,9 +102,9 @@ export class Indexer implements Questions {
     };
   }
 
-  async usage({ homes, days, prices }: Parameters<Questions['usage']>[0]): Promise<Usage> {
+  async usage({ homes, days, ...pricing }: Parameters<Questions['usage']>[0]): Promise<Usage> {
     const { indexing } = await this.scan({ homes });
-    const report = usageReport(this.#ledger.between(days.starts[0] ?? 0, days.until), days, { prices });
+    const report = usageReport(this.#ledger.between(days.starts[0] ?? 0, days.until), days, pricing);
     const sessions = this.#catalogue.sessions();
     const turns = report.turns.map(({ turn, ...rest }) => ({
       ...rest,
@@ -113,14 +113,14 @@ export class Indexer implements Questions {
     return { ...report, turns, indexing };
   }
 
-  async spending({ homes, ids, prices }: Parameters<Questions['spending']>[0]): Promise<Spending> {
+  async spending({ homes, ids, ...pricing }: Parameters<Questions['spending']>[0]): Promise<Spending> {
     const { indexing } = await this.scan({ homes });
     const now = new Date();
-    const since = (from: number): Spent => addUp(this.#ledger.between(from, midnight(now, 1)), { prices });
+    const since = (from: number): Spent => addUp(this.#ledger.between(from, midnight(now, 1)), pricing);
     const known = this.#catalogue.sessions();
     const sessions = ids.map((id) => {
       const calls = this.#ledger.between(known.get(id)?.startedAt ?? 0).filter(({ sessionId }) => sessionId === id);
-      return { id, ...addUp(calls, { prices }) };
+      return { id, ...addUp(calls, pricing) };
     });
     return { today: since(midnight(now)), month: since(midnight(now, 1 - now.getDate())), sessions, indexing };
   }

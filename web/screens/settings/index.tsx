@@ -34,6 +34,8 @@ export default function Settings(): VNode {
         <Row icon="clock" to="/settings/diagnostics" title="Diagnostics" detail="The log, events and timings" />
       </Group>
       <Group title="Agents">
+        <Row icon="sessions" to="/settings/models" title="Models" detail="OpenRouter, local models and fallback" />
+        <Row icon="chart" to="/settings/budgets" title="Budgets" detail="Daily, monthly and per-session limits" />
         <Row icon="list" to="/settings/rules" title="Permission rules" detail="What runs freely, asks or is refused" />
         <Row icon="file" to="/settings/vault" title="Notes vault" detail="Memory and reference from your notes" />
       </Group>

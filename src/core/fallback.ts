@@ -1,0 +1,131 @@
+import { FarhandError } from '../protocol/errors.ts';
+import { OUTAGES, profileLabel } from '../protocol/profile-words.ts';
+import type { Session } from '../protocol/sessions.ts';
+import type { Core } from './core.ts';
+import type { Launches } from './launches.ts';
+import type { Actor } from './ports.ts';
+import { comesTrue, pause } from './typing.ts';
+
+const FARHAND: Actor = { id: 'farhand', name: 'Farhand' };
+const GO_ON = 'Continue where you left off.';
+/** Time for the agent to write its last lines, or to start on a prompt that it had queued. */
+const SETTLE_MS = 1000;
+const EXIT_MS = 10_000;
+const DELIVERY_MS = 60_000;
+/** What stands in a prompt for a paste or an image, which cannot be typed again. */
+const UNREPEATABLE = /\[[^\]\n]+#\d+[^\]\n]*\]/;
+
+/** Moves a conversation to another profile: by itself along the user's queue, or to wherever a person says. */
+export class Fallback {
+  readonly #core: Core;
+  readonly #launches: Launches;
+  readonly #switching = new Set<string>();
+  /** The failure that each session was last judged on. */
+  readonly #judged = new Map<string, number>();
+  readonly #startedAt = Date.now();
+
+  constructor(core: Core, launches: Launches) {
+    this.#core = core;
+    this.#launches = launches;
+    core.store.subscribe((event) => {
+      if (event.type === 'session.removed') this.#judged.delete(event.id);
+      if (event.type !== 'session.changed') return;
+      const { id, status, statusAt, outage } = event.session;
+      // After a restart, an old failure is not news, and may have been left as it is on purpose.
+      if (status !== 'failed' || !outage || statusAt < this.#startedAt || this.#judged.get(id) === statusAt) return;
+      this.#judged.set(id, statusAt);
+      this.#failed(event.session).catch((error: Error) => {
+        core.log.error('A session did not fall back', error);
+        this.#announce(event.session, 'Could not fall back', core.log.mask(error.message));
+      });
+    });
+  }
+
+  async switchTo(id: string, profile: string, by: Actor): Promise<void> {
+    const session = await this.#core.sessions.find(id);
+    if (this.#switching.has(id)) throw new FarhandError('conflict', 'This session is already being switched.');
+    await this.#switch(session, profile, by);
+  }
+
+  async #failed({ id, statusAt }: Session): Promise<void> {
+    await pause(SETTLE_MS);
+    // A switch whose new provider fails at once is still tidying up.
+    await comesTrue(() => !this.#switching.has(id), DELIVERY_MS);
+    const session = this.#core.sessions.get(id);
+    const origin = this.#launches.origin(id);
+    const next = origin && this.#core.profiles.next(origin.profile);
+    if (!next || !session?.outage || session.statusAt !== statusAt || this.#switching.has(id)) return;
+    if (session.capabilities.includes('profile')) await this.#switch(session, next, FARHAND);
+  }
+
+  async #switch(session: Session, profile: string, by: Actor): Promise<void> {
+    const { sessions, helms, messages, record } = this.#core;
+    const { id, outage, paused, pauseReason, step } = session;
+    const launched = this.#launches.origin(id);
+    const from = profileLabel(launched?.profile ?? session.profile);
+    const said = `${outage ? `${from} ${OUTAGES[outage]}. ` : ''}Continuing on ${profileLabel(profile)}.`;
+    let [queued, draft]: [string[], string?] = [[]];
+    /** Runs just before the agent is ended, so that it sees what was typed meanwhile. */
+    const lastLook = async (): Promise<void> => {
+      const prompt = await helms.find(id)?.courier.typist?.look();
+      draft = prompt?.state === 'draft' ? prompt.text : undefined;
+      if (by === FARHAND && UNREPEATABLE.test(draft ?? ''))
+        throw new FarhandError('conflict', 'A draft at the desk holds a paste or an image, which would be lost.');
+      if (
+        ['working', 'waiting', 'stalled'].includes(sessions.get(id)?.status ?? '') ||
+        messages.of(id, 'sending').length
+      )
+        throw new FarhandError('conflict', 'The session is at work. Stop it, or let it finish, and then switch.');
+      queued = messages.of(id, 'queued').map((message) => message.id);
+    };
+    this.#switching.add(id);
+    sessions.serve(id, { switchingTo: profile });
+    try {
+      if (launched) await this.#launches.relaunch(session, profile, lastLook);
+      else await this.#adopt(session, profile, by, lastLook);
+      record(by, 'session.switch', { sessionId: id, detail: said });
+      sessions.serve(id, { switchedAt: Date.now() });
+      if (by === FARHAND) this.#announce(session, `Switched to ${profileLabel(profile)}`, said);
+      if (!(await comesTrue(() => helms.find(id), DELIVERY_MS))) return;
+      helms.of(id).set({ step, ...(paused && !pauseReason && { paused }) });
+      for (const waiting of queued) messages.change(waiting, { status: 'queued', note: undefined });
+      if (session.status === 'failed' && !queued.length) messages.add(id, { text: GO_ON }, FARHAND);
+      helms.of(id).review();
+      if (draft) await this.#putBack(id, draft);
+    } finally {
+      this.#switching.delete(id);
+      sessions.serve(id, { switchingTo: undefined });
+    }
+  }
+
+  /** A session from someone's own terminal ends there, and goes on in one of Farhand's. */
+  async #adopt(session: Session, profile: string, by: Actor, lastLook: () => Promise<void>): Promise<void> {
+    const { helms } = this.#core;
+    const { id, agent, cwd } = session;
+    // Whatever would refuse the launch must do so while the agent still runs.
+    await this.#launches.spec({ agent, cwd, profile }, {});
+    await lastLook();
+    if (helms.find(id)) {
+      helms.of(id).end();
+      if (!(await comesTrue(() => !helms.find(id), EXIT_MS)))
+        throw new FarhandError('conflict', 'The agent did not exit. End it at the desk, then try again.');
+      await pause(SETTLE_MS);
+    }
+    await this.#launches.start({ resume: id, profile }, by, session.mode);
+  }
+
+  /** Messages need an empty prompt, so the draft comes after them. */
+  async #putBack(id: string, draft: string): Promise<void> {
+    const { messages, helms, record } = this.#core;
+    const pending = (): number => messages.of(id, 'queued').length + messages.of(id, 'sending').length;
+    await comesTrue(() => !pending() && helms.find(id)?.courier.typist, DELIVERY_MS);
+    const typist = helms.find(id)?.courier.typist;
+    if ((await typist?.look())?.state === 'empty' && (await typist?.paste(draft))) return;
+    record(FARHAND, 'session.switch', { sessionId: id, detail: `The desk’s draft could not be put back: ${draft}` });
+    this.#core.sessions.serve(id, { switchedAt: Date.now() });
+  }
+
+  #announce({ id, project }: Session, title: string, body: string): void {
+    this.#core.alerts.announce(`${title} · ${project}`, body, `/#/sessions/${id}`);
+  }
+}

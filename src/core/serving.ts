@@ -1,0 +1,32 @@
+import { OWN_LOGIN } from '../protocol/profile-words.ts';
+import type { Core } from './core.ts';
+import type { Launches } from './launches.ts';
+
+/** Keeps each launched session marked with its profile, and with what is known of its model there. */
+export function describeServing({ store, sessions, profiles, helms, log }: Core, launches: Launches): void {
+  const described = new Map<string, string>();
+  store.subscribe((event) => {
+    if (event.type === 'session.removed') described.delete(event.id);
+    if (event.type !== 'session.changed') return;
+    const { id, model, startedAt, switchedAt } = event.session;
+    const terminal = helms.find(id)?.whereabouts?.FARHAND_TERMINAL;
+    const about = JSON.stringify([terminal, model, startedAt, switchedAt]);
+    if (!helms.find(id) || described.get(id) === about) return;
+    described.set(id, about);
+    // Later, so that no listener hears of this change before the one that caused it.
+    Promise.resolve()
+      .then(() => {
+        const origin = launches.origin(id);
+        const profile = origin?.profile === OWN_LOGIN ? undefined : origin?.profile;
+        const { contextSize, vision, rates } = (profile && profiles.facts(profile, origin?.model)) || {};
+        if (origin) profiles.ranOn(id, profile);
+        sessions.serve(id, {
+          profile,
+          vision,
+          contextSize,
+          free: (rates?.input === 0 && rates.output === 0) || undefined,
+        });
+      })
+      .catch((error) => log.error('A session’s profile was not read', error));
+  });
+}

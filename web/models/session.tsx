@@ -1,0 +1,129 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { OUTAGES, OWN_LOGIN, profileLabel } from '../../src/protocol/profile-words.ts';
+import type { ProfileList } from '../../src/protocol/profiles.ts';
+import type { Session } from '../../src/protocol/sessions.ts';
+import { send } from '../composer/sending.ts';
+import { sessionPath } from '../composer/steer.ts';
+import { api } from '../connection/api.ts';
+import { useReply } from '../connection/use-reply.ts';
+import { Mark } from '../feed/tool-row.tsx';
+import { may } from '../state/store.ts';
+import { Button } from '../ui/button.tsx';
+import { ProgressOf } from '../ui/progress-of.tsx';
+import { Sheet } from '../ui/sheet.tsx';
+import { ProfileChooser } from './chooser.tsx';
+import { Problem } from './problem.tsx';
+import '../launch/launch.css';
+import './models.css';
+
+const SWITCH_MS = 150_000;
+const canSwitch = ({ capabilities, status, agent }: Session): boolean =>
+  may('control') && (capabilities.includes('profile') || (status === 'ended' && agent === 'claude'));
+
+export function SwitchSheet({ session, onClose }: { session: Session; onClose(): void }): VNode {
+  const asked = useReply<ProfileList>('profiles');
+  const [picked, setPicked] = useState<string>();
+  const [busy, setBusy] = useState(false);
+  const [problem, setProblem] = useState<string>();
+  const { profiles = [], queue = [] } = asked.body ?? {};
+  const current = session.profile ?? OWN_LOGIN;
+  const profile = picked ?? queue[queue.indexOf(current) + 1] ?? current;
+  async function go(): Promise<void> {
+    setBusy(true);
+    const reply = await api('POST', `${sessionPath(session.id)}/profile`, { profile }, SWITCH_MS);
+    setBusy(false);
+    if (reply.ok) onClose();
+    else setProblem(reply.message);
+  }
+  return (
+    <Sheet title="Switch profile" onClose={onClose}>
+      <ProgressOf asked={asked} />
+      {asked.body && !profiles.length && (
+        <>
+          <p>There is no other profile yet.</p>
+          <a class="button primary" href="#/settings/models">
+            Add one
+          </a>
+        </>
+      )}
+      {profiles.length > 0 && (
+        <>
+          <ProfileChooser profiles={profiles} value={profile} onChange={setPicked} />
+          <small>
+            The agent is restarted in one of Farhand’s terminals, which ends its background commands. The whole
+            conversation goes to this provider.
+          </small>
+          <Problem text={problem} />
+          <Button look="primary" disabled={busy} onClick={go}>
+            {busy ? 'Switching…' : `Continue on ${profileLabel(profile)}`}
+          </Button>
+        </>
+      )}
+      <Button look="quiet" onClick={onClose}>
+        Cancel
+      </Button>
+    </Sheet>
+  );
+}
+
+/** What is happening to a session's model or context just now. */
+export function ModelNews({ session }: { session: Session }): VNode {
+  const [open, setOpen] = useState(false);
+  const { compacting, switchingTo, outage, profile } = session;
+  const busy = switchingTo ? `Switching to ${profileLabel(switchingTo)}…` : compacting && 'Compacting the context…';
+  return (
+    <div class="model-news">
+      {busy && (
+        <p role="status">
+          <Mark state="Running" /> {busy}
+        </p>
+      )}
+      {!busy && outage && canSwitch(session) && (
+        <>
+          <p>
+            {profile ?? 'The provider'} {OUTAGES[outage]}.
+          </p>
+          <Button look="quiet" onClick={() => setOpen(true)}>
+            Switch profile
+          </Button>
+        </>
+      )}
+      {open && <SwitchSheet session={session} onClose={() => setOpen(false)} />}
+    </div>
+  );
+}
+
+export function ModelRows({
+  session,
+  onSwitch,
+  onDone,
+}: {
+  session: Session;
+  onSwitch(): void;
+  onDone(): void;
+}): VNode {
+  const { id, route, compacting, profile } = session;
+  function compact(): void {
+    send(id, '/compact');
+    onDone();
+  }
+  return (
+    <>
+      {may('control') && route && (
+        <button type="button" class="row action" disabled={route !== 'typed' || compacting} onClick={compact}>
+          <span>Compact now</span>
+          <small>
+            {route === 'typed' ? 'Sums up the conversation to free context.' : 'Needs tmux or a launched session.'}
+          </small>
+        </button>
+      )}
+      {canSwitch(session) && (
+        <button type="button" class="row action" onClick={onSwitch}>
+          <span>Switch profile</span>
+          <small>{profile ? `Now on ${profile}.` : 'Go on with another provider’s model.'}</small>
+        </button>
+      )}
+    </>
+  );
+}
