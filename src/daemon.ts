@@ -53,6 +53,7 @@ import { eventLog, lastLines } from './storage/daemon-log.ts';
 import { openHistory } from './storage/history/client.ts';
 import { machineFiles } from './storage/machine-files.ts';
 import { transcriptFeeds } from './storage/transcript-feeds.ts';
+import { storageChores } from './storage/troubles.ts';
 import { lazyVault } from './storage/vault/lazy-vault.ts';
 import { savedList } from './storage/versioned-file.ts';
 import { type Build, dropOtherBuilds } from './system/build.ts';
@@ -109,6 +110,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
       removeLaunch(paths.run);
       core.requests.handBackAll();
     }
+    audit.flush();
     process.exit(0);
   };
   const files = machineFiles(core, join(paths.data, 'uploads'));
@@ -174,14 +176,20 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   writeLaunch(paths.run, { ...endpoint, pid: process.pid, daemon: join(build.folder, 'daemon.cjs'), env });
 
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(false));
-  const chores = [() => settings.reload(), replaySpool, () => listeners.sync(log), () => void exposure.upkeep()];
+  const chores = [
+    ...storageChores(core, audit, paths.data),
+    replaySpool,
+    () => listeners.sync(log),
+    () => void exposure.upkeep(),
+  ];
   void exposure.upkeep();
   chores.push(...adapters.map(([, { watchHooks }]) => watchHooks(core, paths)));
   keepAwake(core, inhibitSleep);
   telegram.start();
   setInterval(async () => {
-    // Nothing can reach a daemon whose record is gone, not even `farhand stop`.
-    if (!readLaunch(paths.run)) stop(false);
+    // Nothing can reach a daemon whose record is gone or has gone to another, not even `farhand stop`.
+    const launch = readLaunch(paths.run);
+    if (launch?.pid !== process.pid) stop(launch !== undefined);
     for (const chore of chores) await (async () => chore())().catch((error) => log.error('Upkeep failed', error));
   }, UPKEEP_MS);
   setTimeout(() => dropOtherBuilds(build, paths.app), 30_000);

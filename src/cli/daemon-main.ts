@@ -20,6 +20,8 @@ async function main(): Promise<void> {
   const paths = farhandPaths();
   const log = openLog(paths.log);
   process.title = 'farhand';
+  // At a file-size limit the write fails, as on a full disk, and the daemon goes on.
+  process.on('SIGXFSZ', () => {});
   process.on('unhandledRejection', (error) => log.error('A task failed', error));
   process.on('uncaughtException', (error) => {
     log.error('Crashed', error);

@@ -17,6 +17,11 @@ export class Presence {
     else this.#views.delete(viewer);
   }
 
+  /** Never negative, or a clock that was set back would keep the person at the desk until it had caught up. */
+  get msSinceDeskUse(): number {
+    return Math.abs(Date.now() - this.deskUsedAt);
+  }
+
   wasRemote(at: number): boolean {
     return at > this.remoteInputAt - 50 && at < this.remoteInputAt + 500;
   }

@@ -105,7 +105,7 @@ export class Requests {
   /** Someone is at the desk, so prompts that were hidden from it before `at` go back there. */
   deskUsed(at: number): void {
     if (this.#presence.wasRemote(at)) return;
-    this.#presence.deskUsedAt = Math.max(this.#presence.deskUsedAt, at);
+    if (Date.now() - at < this.#presence.msSinceDeskUse) this.#presence.deskUsedAt = at;
     for (const { request, hold } of this.#open.values()) {
       if (hold?.asker === 'hidden' && request.createdAt < at) this.end(request.id, 'handed-back');
     }
@@ -146,7 +146,7 @@ export class Requests {
     return holdMs(asker, {
       ...this.#settings.current,
       someoneCanApprove: this.#store.state.devices.some(({ role }) => covers(role, 'approve')),
-      msSinceDeskUse: Date.now() - this.#presence.deskUsedAt,
+      msSinceDeskUse: this.#presence.msSinceDeskUse,
     });
   }
 

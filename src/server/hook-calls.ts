@@ -37,6 +37,7 @@ function openLine(response: ServerResponse): HookLine {
 
 /** Adds the bridge's routes, and returns a function that replays the calls which found no daemon. */
 export function addHookRoutes(app: FastifyInstance, core: Core, agents: Map<string, Agent>, run: string): () => void {
+  const folder = join(run, RUN.spool);
   const take = (path: string, header: string, payload: unknown, replayed: boolean, line?: HookLine): void => {
     let held = false;
     try {
@@ -54,16 +55,23 @@ export function addHookRoutes(app: FastifyInstance, core: Core, agents: Map<stri
     if (!held) line?.release();
   };
 
+  /** A bridge that tired of waiting has left its receipt in the spool, which must count before its leaving does. */
+  const replayQuietly = (): void => {
+    try {
+      replay();
+    } catch {} // The next upkeep reports it.
+  };
+
   for (const url of ['/hooks/:agent/ask', '/hooks/:agent/tell', '/receipts']) {
     app.post(url, (request, reply) => {
       const line = url.endsWith('/ask') ? openLine(reply.hijack().raw) : undefined;
+      line?.onClose(replayQuietly);
       take(request.url, String(request.headers[CALL_HEADER]), request.body, false, line);
       if (!line) reply.code(204).send();
     });
   }
 
-  return () => {
-    const folder = join(run, RUN.spool);
+  function replay(): void {
     const names = readdirSync(folder).filter((name) => !name.endsWith('.part'));
     for (const file of names.sort().map((name) => join(folder, name))) {
       try {
@@ -74,5 +82,6 @@ export function addHookRoutes(app: FastifyInstance, core: Core, agents: Map<stri
       }
       rmSync(file, { force: true });
     }
-  };
+  }
+  return replay;
 }

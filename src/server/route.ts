@@ -89,7 +89,7 @@ export function addRoutes(
     if (declared.method !== 'SOCKET') {
       const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<unknown> =>
         (await declared.handle({ ...callOf(request), reply })) ?? {};
-      const options = { method: declared.method, url, preParsing, handler };
+      const options = { method: declared.method, url, config: { role }, preParsing, handler };
       if (!declared.streamed) app.route(options);
       else {
         app.register(async (scope) => {
@@ -100,7 +100,7 @@ export function addRoutes(
       }
       continue;
     }
-    app.get(url, { websocket: true, preParsing }, async (socket, request) => {
+    app.get(url, { websocket: true, config: { role }, preParsing }, async (socket, request) => {
       try {
         const call = callOf(request);
         const recheck = (): void => {

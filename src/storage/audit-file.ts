@@ -39,25 +39,32 @@ export function recordAtDesk(path: string, action: string, detail: string): Prom
 export interface AuditFile extends AuditLog {
   path: string;
   index: SessionIndex;
+  /** Writes the entries that are waiting, or returns why it cannot. */
+  flush(): Error | undefined;
 }
 
-/** Entries that cannot be written wait in memory, and go in with the next one that can. */
+/** Entries that cannot be written wait in memory, until a later append or flush gets through. */
 export function openAuditLog(path: string, log: Log): AuditFile {
   const unwritten: AuditEntry[] = [];
   const index = new SessionIndex(path);
+  function flush(): Error | undefined {
+    try {
+      for (const waiting of [...unwritten]) {
+        appendLines(path, lineOf(waiting));
+        unwritten.shift();
+      }
+    } catch (error) {
+      return error as Error;
+    }
+  }
   return {
     path,
     index,
+    flush,
     append(entry) {
       unwritten.push(entry);
-      try {
-        for (const waiting of [...unwritten]) {
-          appendLines(path, lineOf(waiting));
-          unwritten.shift();
-        }
-      } catch (error) {
-        log.error(`${path} could not be written; ${unwritten.length} entries are waiting`, error);
-      }
+      const failure = flush();
+      if (failure) log.error(`${path} could not be written; ${unwritten.length} entries are waiting`, failure);
     },
     *newestFirst(sessionId) {
       yield* unwritten.toReversed();

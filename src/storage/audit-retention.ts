@@ -1,6 +1,7 @@
 import { appendFileSync, renameSync } from 'node:fs';
 import { open, rm, writeFile } from 'node:fs/promises';
 import type { Core } from '../core/core.ts';
+import { cautiousNow } from '../system/cautious-clock.ts';
 import { withLock } from '../system/files.ts';
 import { type Line, linesForward } from '../system/lines.ts';
 import { paced } from '../system/paced.ts';
@@ -57,7 +58,7 @@ export function tendAuditLog({ path, index }: AuditFile, { settings, log }: Core
     queue = queue
       .then(async () => {
         await index.warm();
-        const dropped = days && (await prune(path, Date.now() - days * DAY_MS));
+        const dropped = days && (await prune(path, cautiousNow() - days * DAY_MS));
         if (dropped) log.info(`Removed ${dropped} audit entries older than ${days} days`);
         await index.warm();
       })

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { FarhandError } from '../protocol/errors.ts';
 import { UPLOAD_BYTES, UPLOAD_TOO_LARGE, type Upload } from '../protocol/files.ts';
+import { cautiousNow } from '../system/cautious-clock.ts';
 import { errorCode } from '../system/files.ts';
 
 const ID = /^[0-9a-f]{12}$/;
@@ -69,7 +70,7 @@ export class Uploads {
     for (const name of await readdir(this.#folder)) {
       const path = join(this.#folder, name);
       const stats = keepDays > 0 && ID.test(name) ? await lstat(path).catch(() => undefined) : undefined;
-      const old = stats && Date.now() - stats.mtimeMs > keepDays * DAY_MS;
+      const old = stats && cautiousNow() - stats.mtimeMs > keepDays * DAY_MS;
       if (old || (name.endsWith(UNFINISHED) && !this.#arriving.has(path)))
         await rm(path, { recursive: true, force: true });
     }

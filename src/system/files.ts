@@ -1,7 +1,11 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
+import { FarhandError } from '../protocol/errors.ts';
+
+const LOCK = { staleMs: 2000, everyMs: 20, tries: 400 } as const;
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
@@ -9,10 +13,10 @@ export function makePrivateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
-/** Replaces a file in one step, readable by its owner alone. */
+/** Replaces a file in one step, readable by its owner alone. One that is right already needs no room on the disk. */
 export function writePrivate(path: string, data: string | Buffer): void {
   makePrivateFolder(dirname(path));
-  writeFileAtomic.sync(path, data, { mode: 0o600 });
+  if (!readIfThere(path)?.equals(Buffer.from(data))) writeFileAtomic.sync(path, data, { mode: 0o600 });
 }
 
 /** A file's bytes, or undefined where there is no such file. Any other failure throws. */
@@ -24,17 +28,30 @@ export function readIfThere(path: string): Buffer | undefined {
   }
 }
 
+async function lock(path: string): Promise<() => Promise<void>> {
+  for (let tries = 1; ; tries++) {
+    try {
+      makePrivateFolder(dirname(path));
+      // By default, a holder that stalled for long enough to lose its lock would crash.
+      return await lockfile.lock(path, { realpath: false, stale: LOCK.staleMs, onCompromised: () => {} });
+    } catch (error) {
+      if (errorCode(error) !== 'ELOCKED' || tries === LOCK.tries)
+        throw new FarhandError('file', `${path} could not be locked, so nothing changed. ${(error as Error).message}`);
+    }
+    // A lock from before the clock was set back would not lapse until the clock had caught up.
+    const since = statSync(`${path}.lock`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (since > Date.now() + LOCK.staleMs) rmSync(`${path}.lock`, { recursive: true, force: true });
+    await delay(LOCK.everyMs);
+  }
+}
+
 /** Runs `work` while no other Farhand process holds the lock on `path`. A dead holder's lock lapses. */
 export async function withLock<Value>(path: string, work: () => Value | Promise<Value>): Promise<Value> {
-  makePrivateFolder(dirname(path));
-  const unlock = await lockfile.lock(path, {
-    realpath: false,
-    stale: 2000,
-    retries: { retries: 400, factor: 1, minTimeout: 20 },
-  });
+  const unlock = await lock(path);
   try {
     return await work();
   } finally {
-    await unlock();
+    // The work is done, and a lock that stays behind lapses.
+    await unlock().catch(() => {});
   }
 }

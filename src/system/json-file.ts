@@ -14,7 +14,11 @@ export function parseJsonFile(path: string, text: string): unknown {
     return JSON.parse(text);
   } catch {
     const errors: ParseError[] = [];
-    parse(text, errors, { disallowComments: true });
+    try {
+      parse(text, errors, { disallowComments: true });
+    } catch {
+      throw mistakeIn(path, text, 0, 'is not valid JSON', 'nested too deeply');
+    }
     const offset = errors[0]?.offset ?? text.length;
     const code = errors[0] ? printParseErrorCode(errors[0].error) : 'InvalidSymbol';
     const before = text.slice(0, offset).trimEnd();

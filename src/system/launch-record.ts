@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dial } from '../../hooks/private-socket.ts';
 import { type Launch, RUN } from '../../hooks/run-folder.ts';
@@ -22,7 +22,14 @@ export function providerEnvironment(env: NodeJS.ProcessEnv): Record<string, stri
 }
 
 export function writeLaunch(run: string, launch: Launch): void {
-  writePrivate(join(run, RUN.launch), JSON.stringify(launch));
+  const [path, text] = [join(run, RUN.launch), JSON.stringify(launch)];
+  try {
+    writePrivate(path, text);
+  } catch (error) {
+    if (!existsSync(path)) throw error;
+    // A full disk has no room for a copy, but a crashed daemon's record can be written over.
+    writeFileSync(path, text.padEnd(statSync(path).size), { flag: 'r+' });
+  }
   rmSync(join(run, RUN.reviving), { force: true });
 }
 

@@ -37,6 +37,8 @@ export class CallLedger {
 
   /** Returns false when the call is already past its prompt, as when the desk answered during a restart. */
   asked(prompt: Omit<Prompt, 'open'>): boolean {
+    // Signs from before the clock was set back would pass for this prompt's.
+    this.#unpaired = this.#unpaired.filter(({ at }) => at < Date.now() + 1000);
     const sign = this.#unpaired.find(({ key, at }) => key === prompt.key && at > prompt.at);
     if (sign) this.#unpaired = this.#unpaired.filter((other) => other !== sign);
     else this.#prompts = [...this.#prompts, { ...prompt, open: true }];

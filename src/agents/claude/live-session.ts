@@ -109,6 +109,7 @@ export class LiveSession {
 
   hook(call: HookCall, payload: Payload, line?: HookLine): boolean {
     const { agent_id: agentId } = payload;
+    if (this.heardAt > Date.now() + 1000) this.#rewind(call.at - 1);
     if (call.at >= this.heardAt && !agentId) this.#details.hear(payload);
     this.#heard(call.at);
     // Compaction reports a sub-agent with no type, which is none.
@@ -277,6 +278,16 @@ export class LiveSession {
     // For a turn that ended before Farhand was listening. Otherwise the Stop hook knows more.
     const failedJustNow = this.#signals.ending && at - this.#signals.ending.at < 1000;
     if (catchingUp && entry.subtype === 'turn_duration' && !failedJustNow) this.#turnEnded({ as: 'done', at });
+  }
+
+  /** The clock was set back. What happened before must not outrank what happens next. */
+  #rewind(to: number): void {
+    const signals = this.#signals;
+    this.heardAt = to;
+    this.#activeAt = to;
+    this.#base.startedAt = Math.min(this.#base.startedAt, to);
+    signals.turnAt &&= Math.min(signals.turnAt, to);
+    if (signals.ending) signals.ending.at = Math.min(signals.ending.at, to);
   }
 
   #heard(at: number): void {

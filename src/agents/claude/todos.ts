@@ -13,7 +13,7 @@ export function todosOf(items: unknown): Todo[] | undefined {
   return List.safeParse(items)
     .data?.slice(0, MOST)
     .flatMap(({ content, subject, status }) => {
-      const known = STATUSES[status];
+      const known = Object.hasOwn(STATUSES, status) && STATUSES[status];
       return known ? { text: oneLine(content ?? subject ?? '', 300), status: known } : [];
     });
 }

@@ -32,7 +32,8 @@ export class Catalogue {
     this.#formats = formats;
     const bytes = readIfThere(path);
     const cache = (bytes && lineJson({ bytes })) as { version: number; summaries: Summary[] } | undefined;
-    this.summaries = new Map(cache?.version === VERSION ? cache.summaries.map((kept) => [kept.path, kept]) : []);
+    const usable = cache?.version === VERSION && Array.isArray(cache.summaries);
+    this.summaries = new Map(usable ? cache.summaries.map((kept) => [kept.path, kept]) : []);
   }
 
   /** The sessions' own transcripts, by session id. Of two with one id, the more recently active counts. */
