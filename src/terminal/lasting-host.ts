@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
 import type { TerminalSpec } from '../core/terminals.ts';
+import { pause } from '../core/typing.ts';
 import type { Size, Terminal } from '../protocol/terminals.ts';
 import { hangUp, type LaunchedHost, signalGroup } from './host.ts';
 import type { Modes } from './output-filter.ts';
@@ -25,6 +26,8 @@ export class LastingHost extends TmuxHost implements LaunchedHost {
     super(server, `=${id}`, pane);
     this.filter.modes = modes;
     this.#savedModes = JSON.stringify(modes);
+    // Checked once a second, for the ends that the pane-died hook misses.
+    this.control.run(['refresh-client -B "dead::#{pane_dead}"']).catch(() => {});
   }
 
   /** Resolves once it is known whether the program still runs. */
@@ -107,10 +110,10 @@ export class LastingHost extends TmuxHost implements LaunchedHost {
     }, 50);
   }
 
-  protected override async review(): Promise<void> {
+  protected override async review(tries = 20): Promise<void> {
     const wanted = this.size;
-    const [cols, rows, dead, status, signal = '', replacing] = await this.ask(
-      ...['pane_width', 'pane_height', 'pane_dead', 'pane_dead_status', 'pane_dead_signal', '@replacing'],
+    const [cols, rows, dead, status, signal = '', replacing, server] = await this.ask(
+      ...['pane_width', 'pane_height', 'pane_dead', 'pane_dead_status', 'pane_dead_signal', '@replacing', 'pid'],
     );
     const size = { cols: Number(cols), rows: Number(rows) };
     if (wanted === this.size && (size.cols !== wanted?.cols || size.rows !== wanted.rows)) {
@@ -119,6 +122,12 @@ export class LastingHost extends TmuxHost implements LaunchedHost {
     }
     if (dead !== '1') return;
     if (replacing || this.exitCode !== undefined) return this.#died();
+    if (!status && !signal && tries) {
+      // Where tmux keeps login records, it can miss the signal that has it collect the exit code.
+      if (Number(server) > 1) process.kill(Number(server), 'SIGCHLD');
+      await pause(10);
+      return this.review(tries - 1);
+    }
     // tmux drops the output that it had yet to send when a program ends.
     const last = squeezed(lastLines(await this.picture(0), 1));
     if (!squeezed(this.#tail).includes(last)) this.listener?.redraw();

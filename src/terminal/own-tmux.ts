@@ -8,7 +8,10 @@ import { type TmuxServer, tmux } from './tmux.ts';
 
 const SOCKET = 'tmux.sock';
 
-/** tmux drops a tenth of a full history at a time. The hook makes control clients hear at once of a program's end. */
+/**
+ * tmux drops a tenth of a full history at a time. The hook makes control clients hear at once of a program's end;
+ * it goes through run-shell, since what a hook does itself is announced to nobody.
+ */
 const SETTINGS = [
   ['set-option', '-g', 'history-limit', String(Math.ceil(SCROLLBACK / 0.9) + 1)],
   ['set-option', '-g', 'status', 'off'],
@@ -17,7 +20,7 @@ const SETTINGS = [
   ['set-option', '-g', 'automatic-rename', 'off'],
   ['set-option', '-g', 'remain-on-exit', 'on'],
   ['set-option', '-gq', 'remain-on-exit-format', ''],
-  ['set-hook', '-g', 'pane-died', 'rename-window ended'],
+  ['set-hook', '-g', 'pane-died', 'run-shell -bC "rename-window -t #{pane_id} ended"'],
 ];
 
 export interface Found {
@@ -31,7 +34,9 @@ export class OwnTmux {
   readonly #socket: string;
 
   /** A socket's path is limited to about 100 bytes, so it is named from inside its folder. */
-  constructor(run: string, program = which.sync('tmux', { nothrow: true }) ?? 'tmux') {
+  constructor(run: string) {
+    // With no tmux on PATH, a name that cannot run: a bare one would be looked for in the system's own folders.
+    const program = which.sync('tmux', { nothrow: true }) ?? join(run, 'no-tmux');
     const env = { LANG: 'C.UTF-8' };
     this.#server = { program, args: ['-u', '-f', '/dev/null', '-S', SOCKET], options: { cwd: run, env } };
     this.#socket = join(run, SOCKET);

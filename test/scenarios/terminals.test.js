@@ -45,17 +45,19 @@ describe.each([
 
     const first = await view('cols=200&rows=30');
     await first.shows('ready>');
-    first.type('pwd; echo "[$FARHAND_TERMINAL|$TMUX|$TMUX_PANE|$TERM|$TERM_PROGRAM] 日本語"; stty size\r');
+    // tmux passes on at most four sizes a second.
+    const sized = (size) => `until [ "$(stty size)" = '${size}' ]; do sleep 0.05; done; stty size\r`;
+    first.type(`pwd; echo "[$FARHAND_TERMINAL|$TMUX|$TMUX_PANE|$TERM|$TERM_PROGRAM] 日本語"; ${sized('30 200')}`);
     for (const line of [cwd, `[${terminal.id}|||xterm-256color|] 日本語`, '30 200']) await first.shows(line);
 
     const second = await view('cols=60&rows=20');
-    second.type('stty size\r');
+    second.type(sized('20 60'));
     await first.shows('20 60');
-    first.type('clear; stty size\r');
-    await second.shows('30 200');
+    first.type(`clear; ${sized('30 200').replace('\r', ' | tr " " x\r')}`);
+    await second.shows('30x200');
     expect((await phone.post(`${path}/resize`, { cols: 0, rows: 5 })).status).toBe(400);
     await phone.post(`${path}/resize`, { cols: 90, rows: 25 });
-    await phone.post(`${path}/input`, { data: 'stty size\r' });
+    await phone.post(`${path}/input`, { data: sized('25 90') });
     await first.shows('25 90');
 
     // The cursor's place is asked for once, with two viewers that would both answer.
@@ -132,13 +134,16 @@ describe.each([
     const { box, terminal, desk, view } = await shell(tmux);
     const at = desk(`echo before; node ${BIN} attach`);
     await at.shows('before\nready>');
-    at.press('stty size; sleep 100', 'Enter');
+    at.press(`sh -c 'until stty size | grep "50 12."; do sleep 0.05; done; exec sleep 100'`, 'Enter');
     await at.shows('50 120');
     at.press('C-c');
     at.tmux('resize-window', '-x', '100', '-y', '40');
     const phone = await view();
     await expect.poll(() => phone.screen.cols).toBe(100);
-    at.press('cat -v', 'Enter', 'C-b', 'Enter', 'C-d');
+    await at.shows('^C\nready>');
+    at.press('echo "$((5 * 5))"; head -1 | cat -v', 'Enter');
+    await at.shows('\n25');
+    at.press('C-b', 'Enter');
     await at.shows('^B\n^B');
 
     const stopped = await box.cli('stop');

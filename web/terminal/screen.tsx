@@ -1,0 +1,117 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Terminal } from '../../src/protocol/terminals.ts';
+import { HowToGetControl } from '../composer/reach.tsx';
+import { api, type Reply } from '../connection/api.ts';
+import { Retry } from '../history/retry.tsx';
+import { path } from '../state/route.ts';
+import { may, state } from '../state/store.ts';
+import { lazy } from '../ui/lazy.tsx';
+import { Empty } from '../ui/notice.tsx';
+import { Group, Row } from '../ui/rows.tsx';
+import { Screen } from '../ui/screen.tsx';
+import { Facts, Text } from '../ui/text.tsx';
+import { terminalOf, useTerminals } from './use-terminals.ts';
+
+const View = lazy(() => import('./view.tsx'));
+const Tiles = lazy(() => import('./tiles.tsx'));
+
+const LIST = '/sessions/terminals';
+const GROUPS = { agent: 'Agents', shell: 'Shells', pane: 'Your tmux' };
+
+const link = (to: string, text: string, look = 'plain'): VNode => (
+  <a class={`button ${look}`} href={`#${to}`}>
+    {text}
+  </a>
+);
+
+function TerminalRow({ terminal: { id, kind, title, cwd, sessionId, exitCode } }: { terminal: Terminal }): VNode {
+  const session = kind === 'shell' ? undefined : state.value.sessions.find((other) => other.id === sessionId);
+  const detail = <Facts items={[session?.name ?? session?.title, cwd]} />;
+  return (
+    <Row icon="terminal" title={<Text text={title} />} detail={detail} to={`${LIST}/${id}`}>
+      {exitCode !== undefined && <span class="tag">Ended</span>}
+    </Row>
+  );
+}
+
+function All({ tiles }: { tiles: boolean }): VNode {
+  const { terminals, problem, reload } = useTerminals();
+  const other = tiles ? link(LIST, 'List', 'quiet') : link(`${LIST}/tiles`, 'Tiles', 'quiet');
+  return (
+    <Screen title="Terminals" back="/sessions" aside={terminals?.length ? other : undefined}>
+      {problem ? <Retry problem={problem} onRetry={reload} /> : !terminals && <p class="loading">Loading…</p>}
+      {terminals?.length === 0 && (
+        <Empty icon="terminal" title="No terminals yet" action={link('/sessions/new', 'New session')}>
+          Start a session, or open a shell from a session’s menu. The panes of your own tmux show up here too.
+        </Empty>
+      )}
+      {tiles && terminals && <Tiles terminals={terminals} />}
+      {Object.entries(tiles ? {} : GROUPS).map(([kind, title]) => {
+        const rows = terminals
+          ?.filter((one) => one.kind === kind)
+          .map((one) => <TerminalRow key={one.id} terminal={one} />);
+        return rows?.length ? (
+          <Group key={kind} title={title}>
+            {rows}
+          </Group>
+        ) : null;
+      })}
+    </Screen>
+  );
+}
+
+function OfSession({ id, back }: { id: string; back: string }): VNode {
+  const { terminals, problem, reload } = useTerminals();
+  const [found, setFound] = useState<string>();
+  const now = terminalOf(id, terminals)?.id;
+  // It stays open when the session in it ends or is cleared.
+  useEffect(() => void (now && setFound(now)), [now]);
+  const shown = now ?? found;
+  if (shown) return <View key={shown} id={shown} back={back} />;
+  return (
+    <Screen title="Terminal" back={back}>
+      {problem ? <Retry problem={problem} onRetry={reload} /> : !terminals && <p class="loading">Loading…</p>}
+      {terminals && (
+        <Empty
+          icon="terminal"
+          title="Its terminal is out of reach"
+          action={link(`${back}/shell`, 'Open a shell in its folder')}
+        >
+          Farhand can show a session that runs in tmux, under <code>farhand run</code>, or that was started from here.
+        </Empty>
+      )}
+    </Screen>
+  );
+}
+
+function Shell({ id, back }: { id: string; back: string }): VNode {
+  const [reply, setReply] = useState<Reply<{ terminal: Terminal }>>();
+  const open = (): void => void api<{ terminal: Terminal }>('POST', 'terminals', { sessionId: id }).then(setReply);
+  useEffect(open, [id]);
+  if (reply?.ok) return <View id={reply.body.terminal.id} back={back} />;
+  return (
+    <Screen title="Shell" back={back}>
+      {reply ? <Retry problem={reply.message} onRetry={open} /> : <p class="loading">Opening a shell…</p>}
+    </Screen>
+  );
+}
+
+/** /sessions/terminals[/tiles][/ID], /sessions/ID/terminal and /sessions/ID/shell. */
+export default function TerminalsScreen(): VNode {
+  const [, , first = '', second, third] = path.value.split('/');
+  if (!may('control')) {
+    return (
+      <Screen title="Terminals" back="/sessions">
+        <HowToGetControl />
+      </Screen>
+    );
+  }
+  if (first !== 'terminals') {
+    const Page = second === 'shell' ? Shell : OfSession;
+    return <Page key={first} id={new URLSearchParams(`id=${first}`).get('id') ?? ''} back={`/sessions/${first}`} />;
+  }
+  const tiles = second === 'tiles';
+  const id = tiles ? third : second;
+  return id ? <View key={id} id={id} back={tiles ? `${LIST}/tiles` : LIST} /> : <All tiles={tiles} />;
+}
