@@ -16,10 +16,13 @@ import { DESK, type Log } from './core/ports.ts';
 import { describeServing } from './core/serving.ts';
 import { localAddresses } from './network/addresses.ts';
 import { Exposure } from './network/exposure.ts';
+import { Uplink } from './network/link/uplink.ts';
 import { Listeners } from './network/listeners.ts';
 import { LIMITS } from './protocol/limits.ts';
 import { baseApp } from './server/base-app.ts';
+import { withForwarding } from './server/forwarding.ts';
 import { addHookRoutes } from './server/hook-calls.ts';
+import type { Door } from './server/link-door.ts';
 import { phoneApp } from './server/phone-app.ts';
 import { listenPrivately, newEndpoint } from './server/private-socket.ts';
 import { recordWhenAsked } from './server/recorder.ts';
@@ -32,6 +35,7 @@ import { feedRoutes } from './server/routes/feed.ts';
 import { fileRoutes } from './server/routes/files.ts';
 import { historyRoutes } from './server/routes/history.ts';
 import { launchRoutes } from './server/routes/launch.ts';
+import { linkRoutes, requireUnjoined } from './server/routes/link.ts';
 import { liveRoutes } from './server/routes/live.ts';
 import { modelRoutes } from './server/routes/models.ts';
 import { withDescription } from './server/routes/openapi.ts';
@@ -48,7 +52,7 @@ import { vaultRoutes } from './server/routes/vault.ts';
 import { openAuditLog } from './storage/audit-file.ts';
 import { tendAuditLog } from './storage/audit-retention.ts';
 import { auditExport, auditPage } from './storage/audit-search.ts';
-import { listenSettings, openSettings } from './storage/config-file.ts';
+import { listenSettings, openSettings, relaySettings } from './storage/config-file.ts';
 import { eventLog, lastLines } from './storage/daemon-log.ts';
 import { openHistory } from './storage/history/client.ts';
 import { machineFiles } from './storage/machine-files.ts';
@@ -78,6 +82,8 @@ const UPKEEP_MS = 2000;
 async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   makePrivateFolder(join(paths.run, RUN.spool));
   const settings = openSettings(paths.config);
+  const relay = relaySettings(process.env);
+  if (Object.keys(relay).length) await settings.set(relay);
   const audit = openAuditLog(paths.audit, log);
   const core = createCore({
     machine: hostname(),
@@ -124,12 +130,19 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   const vault = lazyVault(core, vaultPlaces, (on) => setBriefingFlag(paths.run, on));
   core.profiles.providers = async () => (await import('./network/providers/providers.ts')).providers;
   describeServing(core, launches);
+  const listening = () => ({ host, port: listeners.port, urls: exposure.urls() });
+  const uplink: Uplink = new Uplink(core, {
+    version: build.version,
+    tailnetAddresses: () => listeners.tailnetAddresses(),
+    serve: async () => (await import('./server/link-app.ts')).linkApp(core, declared, () => uplink.joined),
+  });
   const declared: Route[] = [
-    ...daemonRoutes(core, { build, stop, listening: () => ({ host, port: listeners.port, urls: exposure.urls() }) }),
+    ...daemonRoutes(core, { build, stop, listening }),
     ...deviceRoutes(core),
     ...feedRoutes(feeds),
     ...historyRoutes(history),
     ...fileRoutes(files),
+    ...linkRoutes(core, uplink, listening),
     ...liveRoutes(core, build),
     ...exposeRoutes(core, exposure),
     ...pushRoutes(core, new WebPush(core, () => settings.current.pushServices)),
@@ -152,9 +165,13 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     ...telegramRoutes(telegram),
     ...vaultRoutes(core, vault),
   ];
-  const routes = withDescription(declared, build.version);
+  const routes = withDescription(withForwarding(core, declared), build.version);
 
-  const phone = await phoneApp(core, routes, exposure, build);
+  let hub: ReturnType<Door['hub']> | undefined;
+  const phone = await phoneApp(core, routes, exposure, build, {
+    requireUnjoined: () => requireUnjoined(uplink),
+    hub: () => (hub ??= import('./network/link/hub.ts').then(({ Hub }) => new Hub(core))),
+  });
   const desk = await baseApp(LIMITS.hookBytes, log);
   addRoutes(desk, core, routes, () => ({ ...DESK, role: 'control', granted: 'control' }));
   const replaySpool = addHookRoutes(desk, core, agents, paths.run);
@@ -186,6 +203,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   chores.push(...adapters.map(([, { watchHooks }]) => watchHooks(core, paths)));
   keepAwake(core, inhibitSleep);
   telegram.start();
+  uplink.start();
   setInterval(async () => {
     // Nothing can reach a daemon whose record is gone or has gone to another, not even `farhand stop`.
     const launch = readLaunch(paths.run);

@@ -3,7 +3,7 @@ import { staleSince } from './connection/live.ts';
 import { pairing } from './connection/pairing.ts';
 import { resolve, TABS, type Tab } from './screens/routes.ts';
 import { path, wide } from './state/route.ts';
-import { daemon, state } from './state/store.ts';
+import { daemon, inView, state } from './state/store.ts';
 import { Icon } from './ui/icon.tsx';
 import { lazy } from './ui/lazy.tsx';
 import { Age } from './ui/time.tsx';
@@ -60,7 +60,7 @@ export function Shell(): VNode {
           </div>
         )}
         {(wide.value || Page) && (
-          <div class="pane" key={param ?? 'second'}>
+          <div class="pane" key={`${param} ${inView.value?.id}`}>
             <Second param={param} />
           </div>
         )}

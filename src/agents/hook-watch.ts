@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import type { Core } from '../core/core.ts';
+import { ownerOf } from '../protocol/machines.ts';
 import { type HookFile, receiptPath } from '../system/guest-hooks.ts';
 
 export interface Trouble {
@@ -27,7 +28,9 @@ export function hookWatch(
 ): () => void {
   let [seen, judged] = ['', ''];
   return () => {
-    const live = store.state.sessions.filter(({ agent, status }) => agent === file.agent && status !== 'ended');
+    const live = store.state.sessions.filter(
+      ({ id, agent, status }) => !ownerOf(id) && agent === file.agent && status !== 'ended',
+    );
     const verdict = look([...new Set(live.map(({ cwd }) => cwd))]);
     const stamp = [file.settings, ...verdict.files].map(stampOf).join();
     const settled = stamp === seen;

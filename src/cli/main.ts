@@ -93,6 +93,37 @@ devices
   .argument('<device>', 'its id or name')
   .action(lazy(() => import('./devices.ts'), 'revoke'));
 
+const link = program.command('link').description('link several machines to one hub, and pair a phone once');
+link
+  .command('invite')
+  .description('on the hub: make a single-use invitation for another machine')
+  .option('--json', 'print {url}')
+  .action(lazy(() => import('./link.ts'), 'invite'));
+link
+  .command('join')
+  .description('on a machine: dial out to a hub; starts Farhand if need be')
+  .argument('<url>', 'the invitation')
+  .addOption(new Option('--role <role>', 'the most that the hub may do here').choices(ROLES).default('approve'))
+  .option('--name <name>', 'what the hub calls this machine (default: its host name)')
+  .option('--ca <file>', 'trust this PEM certificate for the hub')
+  .option('--json', 'print {hub}')
+  .action(lazy(() => import('./link.ts'), 'join'));
+link
+  .command('role')
+  .description('on a machine: change the most that the hub may do here')
+  .addArgument(new Argument('<role>').choices(ROLES))
+  .action(lazy(() => import('./link.ts'), 'role'));
+link
+  .command('list', { isDefault: true })
+  .description('show this hub’s machines, or this machine’s hub')
+  .option('--json', 'print {hub, machines}')
+  .action(lazy(() => import('./link.ts'), 'list'));
+link
+  .command('remove')
+  .description('on the hub: unlink a machine; on a machine: leave the hub')
+  .argument('[machine]', 'its id or name')
+  .action(lazy(() => import('./link.ts'), 'remove'));
+
 const config = program.command('config').description('read and change settings, whether or not the daemon runs');
 config
   .command('get [key]', { isDefault: true })

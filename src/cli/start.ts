@@ -81,6 +81,16 @@ export async function ensureDaemon(
   return { running, restart, child };
 }
 
+/** Starts the daemon and installs the hooks for another command, with no pairing code. */
+export async function startQuietly(): Promise<void> {
+  const paths = farhandPaths();
+  await ensureDaemon(paths, false);
+  for (const { install } of (await loadAgents(({ setUp }) => setUp())).values()) {
+    const news = await install(paths);
+    if (news) console.error(news);
+  }
+}
+
 /** npx and npm put their own folders on PATH only for as long as they run. */
 async function isOnPath(): Promise<boolean> {
   const found = await which('farhand', { all: true, nothrow: true });
@@ -90,6 +100,8 @@ async function isOnPath(): Promise<boolean> {
 export async function start({ foreground = false, force, hooks, port, host, role }: Options): Promise<void> {
   if (port !== undefined) process.env.FARHAND_PORT = port;
   if (host !== undefined) process.env.FARHAND_HOST = host;
+  // A container host names the port in PORT. In a developer’s shell that is some other program’s.
+  if (process.env.PORT && (foreground || !hooks)) process.env.FARHAND_PORT ||= process.env.PORT;
   const paths = farhandPaths();
   const [{ running, restart, child }, setUps, onPath] = await Promise.all([
     ensureDaemon(paths, foreground, force),

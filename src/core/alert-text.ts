@@ -1,4 +1,5 @@
 import type { Alert, AlertKind } from '../protocol/alerts.ts';
+import { placeOf } from '../protocol/machines.ts';
 import type { Request } from '../protocol/requests.ts';
 import type { Session } from '../protocol/sessions.ts';
 import { visibleText } from '../protocol/visible-text.ts';
@@ -43,7 +44,7 @@ export function wholeText({ kind, parts, risks, deferredBytes }: Request): strin
 }
 
 function describe(subject: Subject, withSummary: boolean): { title: string; body: string } {
-  const { project } = 'request' in subject ? subject.request : subject.session;
+  const project = placeOf('request' in subject ? subject.request : subject.session);
   const headline = 'request' in subject && subject.request.kind === 'permission' && `Allow ${subject.request.tool}?`;
   const title = visibleText(maskedLine(`${project}: ${headline || HEADLINES[kindOf(subject)]}`));
   if (!withSummary) return { title, body: 'Open Farhand to see it.' };

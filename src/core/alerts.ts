@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Alert, Delivery } from '../protocol/alerts.ts';
+import { ownerOf } from '../protocol/machines.ts';
 import { outcomeText } from '../protocol/outcome-text.ts';
 import type { Session, Status } from '../protocol/sessions.ts';
 import type { Event } from '../protocol/state.ts';
@@ -27,6 +28,8 @@ const SPACING_MS = 5000;
 const FRESH_MS = 15_000;
 /** Time for held hooks and running sessions to come back after a restart. */
 const RETURN_MS = 5000;
+/** News that has waited this long for the other end of a link is history. */
+const HELD_NEWS_MS = 60_000;
 const NEWSWORTHY = new Set<Status>(['done', 'failed', 'stalled']);
 
 export function isQuiet(range: string, now: Date): boolean {
@@ -75,6 +78,11 @@ export class Alerts {
   test(channel?: string): Promise<Delivery[]> {
     const alert = { ...blank(), title: 'Farhand test', body: 'Alerts reach this device.', path: '/#/' };
     return this.#outbox.test(this.#notice(alert), channel);
+  }
+
+  /** The other end of a link has sent the alert for these requests and sessions. */
+  toldElsewhere(ids: string[]): void {
+    for (const id of ids) this.#pending.delete(id);
   }
 
   #hear(event: Event): void {
@@ -144,7 +152,11 @@ export class Alerts {
   }
 
   #tick(): void {
-    for (const [id, { subject }] of this.#pending) if (!this.#wanted(subject)) this.#pending.delete(id);
+    const heldSince = performance.now() - this.#settings.current.alerts.delay * 1000 - HELD_NEWS_MS;
+    for (const [id, { subject, since }] of this.#pending) {
+      const stale = 'session' in subject && since < heldSince && this.#held(id);
+      if (stale || !this.#wanted(subject)) this.#pending.delete(id);
+    }
     const quiet = this.#isQuiet();
     // A request outlasts quiet hours and is told afterwards. Other news is only listed.
     if (!quiet) this.#flush(true, false);
@@ -152,6 +164,16 @@ export class Alerts {
     const standing = this.#store.state.alerts.filter(({ requestIds, resolved }) => requestIds.length && !resolved);
     for (const alert of standing) this.#followUp(alert, quiet);
     if (this.#pending.size || standing.length) this.#wake(this.#pending.size && !quiet ? TICK_MS : 1000);
+  }
+
+  /** A machine leaves alerts to its hub while that can send them, and a hub leaves an offline machine’s to it. */
+  #held(id: string): boolean {
+    return this.#presence.hub.alerts || this.#offline(id);
+  }
+
+  #offline(id: string): boolean {
+    const owner = ownerOf(id);
+    return owner !== undefined && !this.#store.state.machines.some((machine) => machine.id === owner && machine.online);
   }
 
   #wanted(subject: Subject): boolean {
@@ -165,7 +187,7 @@ export class Alerts {
     const { delay, summary } = this.#settings.current.alerts;
     const dueAfter = Math.max(delay * 1000, TICK_MS) + (this.#presence.views().length ? LOOKING_MS : 0);
     const lateBy = ([, { since }]: [string, Pending]): number => performance.now() - since - dueAfter;
-    const group = [...this.#pending].filter(([, { subject }]) => 'request' in subject === asks);
+    const group = [...this.#pending].filter(([id, { subject }]) => 'request' in subject === asks && !this.#held(id));
     const due = group.filter((entry) => lateBy(entry) >= 0);
     const [first, ...others] = due;
     if (!first) return;
@@ -185,7 +207,9 @@ export class Alerts {
     if (!open.length && Date.now() - this.#startedAt > RETURN_MS)
       this.#resolve(alert.requestIds[0] ?? '', 'No longer open');
     if (alert.reminded || quiet || !remind || Date.now() - alert.at < remind * 1000) return;
-    const [first, ...others] = open.map((request) => ({ request })).filter((subject) => this.#wanted(subject));
+    const [first, ...others] = open
+      .map((request) => ({ request }))
+      .filter((subject) => this.#wanted(subject) && !this.#offline(subject.request.id));
     if (!first) return;
     const text = alertText([first, ...others], summary);
     this.#raise({ ...alert, ...text, title: `Still waiting · ${text.title}`, reminded: true });

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Spending } from '../protocol/history.ts';
+import { ownerOf } from '../protocol/machines.ts';
 import type { BudgetView } from '../protocol/profiles.ts';
 import type { Session } from '../protocol/sessions.ts';
 import { dollars } from '../protocol/spent-text.ts';
@@ -40,7 +41,9 @@ export class Budgets {
     this.#history = history;
     this.#saved = core.savedList('budgets', Mark);
     this.#stages = new Map(this.#saved.read().map(({ key, stage }) => [key, stage]));
-    core.store.subscribe((event) => event.type === 'session.changed' && this.#changed(event.session));
+    core.store.subscribe(
+      (event) => event.type === 'session.changed' && !ownerOf(event.session.id) && this.#changed(event.session),
+    );
     core.settings.onChange(() => {
       if (this.#watch()) history.spending(this.#running().map(({ id }) => id)).then(this.#count, this.#failed);
       this.#enforce();
@@ -152,6 +155,6 @@ export class Budgets {
   }
 
   #running(): Session[] {
-    return this.#core.store.state.sessions.filter(({ status }) => status !== 'ended');
+    return this.#core.store.state.sessions.filter(({ id, status }) => status !== 'ended' && !ownerOf(id));
   }
 }

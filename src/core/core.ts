@@ -1,5 +1,7 @@
 import { Alert } from '../protocol/alerts.ts';
 import { flatten, isSecretKey } from '../protocol/config-keys.ts';
+import type { Standing } from '../protocol/link.ts';
+import { ownerOf } from '../protocol/machines.ts';
 import type { Outcome } from '../protocol/requests.ts';
 import { RECENT_OUTCOMES } from '../protocol/state.ts';
 import { oneLine } from '../protocol/visible-text.ts';
@@ -7,6 +9,7 @@ import { Alerts } from './alerts.ts';
 import { Briefings } from './briefings.ts';
 import { Devices, SavedDevice } from './devices.ts';
 import { Helms } from './helms.ts';
+import { Machines } from './machines.ts';
 import { maskSecrets } from './mask.ts';
 import { Messages } from './messages.ts';
 import { Outbox } from './outbox.ts';
@@ -34,6 +37,7 @@ export interface Core extends Pick<Surroundings, 'settings' | 'savedList' | 'aud
   sessions: Sessions;
   devices: Devices;
   pairing: Pairing;
+  machines: Machines;
   work: WorkBoard;
   messages: Messages;
   helms: Helms;
@@ -41,6 +45,8 @@ export interface Core extends Pick<Surroundings, 'settings' | 'savedList' | 'aud
   profiles: Profiles;
   outbox: Outbox;
   alerts: Alerts;
+  /** Takes what this machine’s hub says. Requests that are held already go by it only after `graceMs`. */
+  followHub(standing: Standing, graceMs?: number): void;
   /** Shows a warning on every phone, or with no text takes it down. */
   warn(id: string, text: string | undefined): void;
   /** Puts something that a person did in the audit log. */
@@ -70,6 +76,7 @@ export function createCore({ machine, settings, savedList, audit, log }: Surroun
       alerts: [],
       warnings: [],
       messages: [],
+      machines: [],
       away: settings.current.away,
     },
     log,
@@ -89,16 +96,20 @@ export function createCore({ machine, settings, savedList, audit, log }: Surroun
 
   store.subscribe((event) => {
     if (event.type === 'device.revoked' || event.type === 'device.changed') requests.reconsider();
-    if (event.type === 'request.ended' && event.outcome.kind !== 'terminal') {
+    if (event.type === 'request.ended' && event.outcome.kind !== 'terminal' && !ownerOf(event.outcome.requestId)) {
       audit.append({ ...event.outcome, type: 'decision' });
     }
   });
-  settings.onChange(() => {
-    concealSecrets();
-    const { away } = settings.current;
+  const applyPolicy = (): void => {
+    const away = settings.current.away || presence.hub.away;
     if (away !== store.state.away) store.emit({ type: 'away.changed', away });
     requests.reconsider();
+  };
+  settings.onChange(() => {
+    concealSecrets();
+    applyPolicy();
   });
+  let grace: NodeJS.Timeout | undefined;
 
   return {
     settings,
@@ -123,6 +134,13 @@ export function createCore({ machine, settings, savedList, audit, log }: Surroun
       const others = warnings.filter((warning) => warning.id !== id);
       store.emit({ type: 'warnings.changed', warnings: text ? [...others, { id, text }] : others });
     },
+    followHub(standing, graceMs) {
+      presence.hub = standing;
+      clearTimeout(grace);
+      if (graceMs) grace = setTimeout(applyPolicy, graceMs).unref();
+      else applyPolicy();
+    },
+    machines: new Machines(store, savedList),
     pairing: new Pairing(devices),
     record({ id, name }, action, { sessionId, detail } = {}) {
       const masked = detail && oneLine(maskSecrets(detail), 500);

@@ -12,8 +12,8 @@ export const SavedDevice = Device.extend({ tokenHashes: z.array(z.string()) });
 export type SavedDevice = z.infer<typeof SavedDevice>;
 
 const TOKENS_PER_DEVICE = 4;
-const hash = (token: string): string => createHash('sha256').update(token).digest('hex');
-const cleanName = (name: string): string => visibleText(oneLine(name, 60));
+export const hash = (token: string): string => createHash('sha256').update(token).digest('hex');
+export const cleanName = (name: string): string => visibleText(oneLine(name, 60));
 const withoutTokens = ({ tokenHashes: _, ...device }: SavedDevice): Device => device;
 
 /** The paired devices. A change takes effect only once it is saved. */

@@ -16,54 +16,45 @@ type Grant = { role: Role } | { deviceId: string };
 const canonical = (code: string): string =>
   code.toUpperCase().replace(/[\s-]/g, '').replace(/O/g, '0').replace(/[IL]/g, '1');
 
-/** Single-use pairing codes. They live in memory only. */
-export class Pairing {
+/** Single-use codes that expire, with a limit on guesses. They live in memory only. */
+export class Codes<Grant> {
   #codes: { code: string; grant: Grant; until: number }[] = [];
   #misses: { address: string; until: number }[] = [];
-  readonly #devices: Devices;
+  readonly #refusal?: string;
 
-  constructor(devices: Devices) {
-    this.#devices = devices;
+  constructor(refusal?: string) {
+    this.#refusal = refusal;
   }
 
-  offer(grant: Grant): string {
+  offer(grant: Grant, length = 10): string {
     this.#expire();
-    const letters = Array.from(randomBytes(10), (byte) => ALPHABET[byte % 32]).join('');
-    const code = `${letters.slice(0, 5)}-${letters.slice(5)}`;
+    const letters = Array.from(randomBytes(length), (byte) => ALPHABET[byte % 32]).join('');
+    const code = letters.replace(/.{5}(?!$)/g, '$&-');
     this.#codes.push({ code, grant, until: Date.now() + CODE_LIFE_MS });
     return code;
   }
 
   withdraw(code: string): void {
-    this.#codes = this.#codes.filter((known) => known.code !== code);
+    this.drop((known) => known.code === code);
   }
 
-  /** A device has one pass at a time. */
-  passFor(deviceId: string): string {
-    this.#codes = this.#codes.filter(({ grant }) => !('deviceId' in grant && grant.deviceId === deviceId));
-    return this.offer({ deviceId });
-  }
-
-  /** A browser that is already paired, as device `ownId`, stays that device and takes the code's role. */
-  redeem(code: string, name: string, address: string, ownId?: string): { device: Device; token: string } {
+  /** The code is used up only if `use` succeeds. */
+  spend<Bought>(code: string, address: string, use: (grant: Grant) => Bought): Bought {
     this.#expire();
     const ownMisses = this.#misses.filter((miss) => miss.address === address).length;
     if (ownMisses >= GUESSES.perAddress || this.#misses.length >= GUESSES.inAll) throw new FarhandError('too-many');
     const offer = this.#codes.find((known) => canonical(known.code) === canonical(code));
     if (!offer) {
       this.#misses.push({ address, until: Date.now() + GUESSES.windowMs });
-      throw new FarhandError('bad-code');
+      throw new FarhandError('bad-code', this.#refusal);
     }
-    const { grant } = offer;
-    if ('role' in grant && ownId) this.#devices.change(ownId, grant);
-    const paired =
-      'deviceId' in grant
-        ? this.#devices.addToken(grant.deviceId)
-        : ownId
-          ? this.#devices.addToken(ownId)
-          : this.#devices.add(name, grant.role);
-    this.#codes = this.#codes.filter((other) => other !== offer);
-    return paired;
+    const bought = use(offer.grant);
+    this.withdraw(offer.code);
+    return bought;
+  }
+
+  protected drop(fits: (known: { code: string; grant: Grant }) => boolean): void {
+    this.#codes = this.#codes.filter((known) => !fits(known));
   }
 
   #expire(): void {
@@ -72,5 +63,30 @@ export class Pairing {
     const live = ({ until }: { until: number }): boolean => until > now && until <= now + CODE_LIFE_MS;
     this.#codes = this.#codes.filter(live);
     this.#misses = this.#misses.filter(live);
+  }
+}
+
+export class Pairing extends Codes<Grant> {
+  readonly #devices: Devices;
+
+  constructor(devices: Devices) {
+    super();
+    this.#devices = devices;
+  }
+
+  /** A device has one pass at a time. */
+  passFor(deviceId: string): string {
+    this.drop(({ grant }) => 'deviceId' in grant && grant.deviceId === deviceId);
+    return this.offer({ deviceId });
+  }
+
+  /** A browser that is already paired, as device `ownId`, stays that device and takes the code's role. */
+  redeem(code: string, name: string, address: string, ownId?: string): { device: Device; token: string } {
+    return this.spend(code, address, (grant) => {
+      if ('deviceId' in grant) return this.#devices.addToken(grant.deviceId);
+      if (!ownId) return this.#devices.add(name, grant.role);
+      this.#devices.change(ownId, grant);
+      return this.#devices.addToken(ownId);
+    });
   }
 }

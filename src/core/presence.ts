@@ -1,3 +1,4 @@
+import { NO_HUB } from '../protocol/link.ts';
 import { HEARTBEAT_MS } from '../protocol/live.ts';
 
 export interface View {
@@ -7,6 +8,8 @@ export interface View {
 /** Where the person is: which phones are looking at what, and when the desk was last used. */
 export class Presence {
   deskUsedAt = 0;
+  /** What the hub that this machine has joined says, while it is in reach. */
+  hub = NO_HUB;
   /** When Farhand last typed at an agent for a phone, which the agent reports as if the desk had. */
   remoteInputAt = 0;
   readonly #views = new Map<object, View & { until: number }>();

@@ -1,5 +1,6 @@
 import { FarhandError } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import { ownerOf } from '../protocol/machines.ts';
 import type { Ask, Decision, Outcome, Request, Result } from '../protocol/requests.ts';
 import { covers } from '../protocol/roles.ts';
 import type { Session } from '../protocol/sessions.ts';
@@ -42,6 +43,8 @@ const RESULTS = { allow: 'allowed', deny: 'denied', terminal: 'handed-back' } as
 
 /** The open requests. Each ends exactly once, and nothing but `decide` sends a hook a decision. */
 export class Requests {
+  /** Sends a decision to the linked machine whose request it is. */
+  elsewhere?: Requests['decide'];
   readonly #open = new Map<string, Open>();
   readonly #ended: Map<string, Outcome>;
   readonly #store: Store;
@@ -78,6 +81,7 @@ export class Requests {
 
   /** Resolves once the request has ended. `accepted` says that this very decision ended it. */
   async decide(id: string, decision: Decision, by: Actor): Promise<{ accepted: boolean; outcome: Outcome }> {
+    if (this.elsewhere && ownerOf(id)) return this.elsewhere(id, decision, by);
     const digest = decisionDigest(decision, by.id);
     this.#open.get(id)?.hold?.refresh();
     const open = this.#open.get(id);
@@ -145,7 +149,9 @@ export class Requests {
   #holdMs({ asker }: Hold): number {
     return holdMs(asker, {
       ...this.#settings.current,
-      someoneCanApprove: this.#store.state.devices.some(({ role }) => covers(role, 'approve')),
+      away: this.#store.state.away,
+      someoneCanApprove:
+        this.#presence.hub.canApprove || this.#store.state.devices.some(({ role }) => covers(role, 'approve')),
       msSinceDeskUse: this.#presence.msSinceDeskUse,
     });
   }

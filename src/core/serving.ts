@@ -1,3 +1,4 @@
+import { ownerOf } from '../protocol/machines.ts';
 import { OWN_LOGIN } from '../protocol/profile-words.ts';
 import type { Core } from './core.ts';
 import type { Launches } from './launches.ts';
@@ -7,7 +8,7 @@ export function describeServing({ store, sessions, profiles, helms, log }: Core,
   const described = new Map<string, string>();
   store.subscribe((event) => {
     if (event.type === 'session.removed') described.delete(event.id);
-    if (event.type !== 'session.changed') return;
+    if (event.type !== 'session.changed' || ownerOf(event.session.id)) return;
     const { id, model, startedAt, switchedAt } = event.session;
     const terminal = helms.find(id)?.whereabouts?.FARHAND_TERMINAL;
     const about = JSON.stringify([terminal, model, startedAt, switchedAt]);

@@ -157,7 +157,7 @@ export class Sessions {
   }
 
   #dropOldEnded(): void {
-    const ended = this.#store.state.sessions.filter(({ status }) => status === 'ended');
+    const ended = this.#store.state.sessions.filter(({ id, status }) => status === 'ended' && this.#known.has(id));
     for (const { id } of ended.sort((a, b) => b.statusAt - a.statusAt).slice(KEPT_ENDED)) this.forget(id);
   }
 }

@@ -70,6 +70,13 @@ const Summaries = z.strictObject({
   apiKey: text,
 });
 
+const Link = z.strictObject({
+  /** Proxies that may vouch for HTTPS, besides those on loopback. */
+  trustedProxies: z
+    .array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'takes addresses or ranges such as 10.0.0.0/8'))
+    .default([]),
+});
+
 const rate = z.number().min(0).max(1_000_000);
 /** US dollars per million tokens. */
 const Rates = z
@@ -81,6 +88,7 @@ export const Config = z.strictObject({
   host: text,
   allowedHosts: z.array(z.string()).default([]),
   controlOnLan: off,
+  link: Link.prefault({}),
   approvals: on,
   approvalWait: seconds(0),
   away: off,

@@ -13,6 +13,7 @@ export const ERRORS = {
   'not-found': [404, 'There is nothing at this address.'],
   ended: [409, 'This request has already ended.'],
   conflict: [409, 'That cannot be done right now.'],
+  protocol: [409, 'The two ends speak different protocol versions. Upgrade the older Farhand.'],
   'too-large': [413, 'That is too large.'],
   'media-type': [415, 'Send the body as application/json.'],
   'too-many': [429, 'Too many wrong codes. Wait a minute and try again.'],
@@ -20,6 +21,7 @@ export const ERRORS = {
   internal: [500, 'Something went wrong. `farhand logs` has the details.'],
   outside: [502, 'Another program or service failed.'],
   port: [503, 'The port is not available.'],
+  offline: [503, 'That machine is offline.'],
   'not-running': [503, 'Farhand is not running. Start it with `farhand start`.'],
 } as const satisfies Record<string, readonly [number, string]>;
 

@@ -6,8 +6,8 @@ export const PROTOCOL = 1;
 /** A visible page repeats its `presence` message this often, and the daemon answers `pong`. */
 export const HEARTBEAT_MS = 20_000;
 
-/** WebSocket close codes: pair again, reconnect for a fresh snapshot, or give up for the reason given. */
-export const CLOSE = { revoked: 4401, refresh: 4000, refused: 1008 } as const;
+/** WebSocket close codes: pair again, reconnect for a fresh snapshot, try again later, or give up for the reason given. */
+export const CLOSE = { revoked: 4401, refresh: 4000, later: 1013, refused: 1008 } as const;
 
 /** The first message on `/api/live`. The page also carries one, so it can draw before any socket opens. */
 export interface Snapshot {

@@ -1,5 +1,6 @@
 import type { Alert, Warning } from './alerts.ts';
 import type { Device } from './devices.ts';
+import type { Machine } from './machines.ts';
 import type { Message } from './messages.ts';
 import type { Outcome, Request } from './requests.ts';
 import type { Session } from './sessions.ts';
@@ -22,6 +23,8 @@ export interface State {
   warnings: Warning[];
   /** Those waiting for an agent, and the latest that have left. */
   messages: Message[];
+  /** On a hub. Their requests, sessions and messages are in the lists above. */
+  machines: Machine[];
 }
 
 export type Event =
@@ -31,6 +34,8 @@ export type Event =
   | { type: 'session.removed'; id: string }
   | { type: 'device.paired' | 'device.changed'; device: Device }
   | { type: 'device.revoked'; id: string }
+  | { type: 'machine.changed'; machine: Machine }
+  | { type: 'machine.removed'; id: string }
   | { type: 'away.changed'; away: boolean }
   | { type: 'message.changed'; message: Message }
   | { type: 'message.removed'; id: string }
@@ -67,6 +72,10 @@ export function reduce(state: State, event: Event): State {
       return { ...state, devices: put(state.devices, event.device) };
     case 'device.revoked':
       return { ...state, devices: without(state.devices, event.id) };
+    case 'machine.changed':
+      return { ...state, machines: put(state.machines, event.machine) };
+    case 'machine.removed':
+      return { ...state, machines: without(state.machines, event.id) };
     case 'away.changed':
       return { ...state, away: event.away };
     case 'message.changed':

@@ -1,20 +1,34 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { isIP } from 'node:net';
+import { BlockList, isIP } from 'node:net';
 import { FarhandError } from '../protocol/errors.ts';
 
 export interface Connection {
   headers: IncomingHttpHeaders;
   socket: { remoteAddress?: string; localAddress?: string; encrypted?: boolean };
+  /** It comes from one of the `link.trustedProxies`. */
+  trustedProxy?: boolean;
 }
 
 const isLoopback = (host = ''): boolean => /^((::ffff:)?127\.\d+\.\d+\.\d+|\[?::1\]?|localhost)$/.test(host);
 const parseUrl = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined);
 const hostUrl = ({ headers }: Connection): URL | undefined => parseUrl(`http://${headers.host ?? ''}`);
 
-/** A proxy on this machine may vouch for HTTPS. The last value is the one it added itself. */
-export function isHttps({ headers, socket }: Connection): boolean {
+/** Whether an address is among a list of addresses and ranges. */
+export function isAmong(address: string | undefined, ranges: string[]): boolean {
+  if (!address || !ranges.length) return false;
+  const family = (ip: string): 'ipv4' | 'ipv6' => (isIP(ip) === 6 ? 'ipv6' : 'ipv4');
+  const list = new BlockList();
+  for (const [ip = '', bits] of ranges.map((range) => range.split('/'))) {
+    if (bits) list.addSubnet(ip, Number(bits), family(ip));
+    else list.addAddress(ip, family(ip));
+  }
+  return list.check(address, family(address));
+}
+
+/** A proxy on this machine, or a trusted one, may vouch for HTTPS. The last value is the one it added itself. */
+export function isHttps({ headers, socket, trustedProxy = false }: Connection): boolean {
   const forwarded = String(headers['x-forwarded-proto']).split(',').at(-1)?.trim();
-  return socket.encrypted === true || (isLoopback(socket.remoteAddress) && forwarded === 'https');
+  return socket.encrypted === true || ((trustedProxy || isLoopback(socket.remoteAddress)) && forwarded === 'https');
 }
 
 /** Whether nobody else on the network can read or alter this connection. */

@@ -8,8 +8,9 @@ import { ROOT_CERTIFICATE_PATH } from '../protocol/expose.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { validate } from '../protocol/validate.ts';
 import type { Build } from '../system/build.ts';
-import { checkHostAndOrigin, isHttps, isTrusted } from './access.ts';
+import { checkHostAndOrigin, isAmong, isHttps, isTrusted } from './access.ts';
 import { baseApp } from './base-app.ts';
+import { addLinkDoor, type Door } from './link-door.ts';
 import { registerPage } from './page.ts';
 import { addRoutes, type Caller, type Route } from './route.ts';
 import { snapshotFor } from './routes/live.ts';
@@ -43,7 +44,13 @@ function remember(request: FastifyRequest, reply: FastifyReply, token: string): 
 }
 
 /** The app on the network port. It has no hook or desk routes, since tunnels arrive from loopback too. */
-export async function phoneApp(core: Core, routes: Route[], reach: Reach, build: Build): Promise<FastifyInstance> {
+export async function phoneApp(
+  core: Core,
+  routes: Route[],
+  reach: Reach,
+  build: Build,
+  door: Door,
+): Promise<FastifyInstance> {
   const app = await baseApp(LIMITS.apiBytes, core.log);
   await app.register(cookie);
 
@@ -63,11 +70,18 @@ export async function phoneApp(core: Core, routes: Route[], reach: Reach, build:
 
   app.addHook('onRequest', async (request, reply) => {
     reply.headers(HEADERS);
+    // A host’s health check comes under any name, and learns nothing.
+    if (request.routeOptions.url === '/healthz') return;
+    Object.assign(request.raw, {
+      trustedProxy: isAmong(request.socket.remoteAddress, core.settings.current.link.trustedProxies),
+    });
     checkHostAndOrigin(request.raw, () => [...core.settings.current.allowedHosts, ...reach.hostNames()]);
     const token = request.url === '/' && cookieOf(request);
     if (token && core.devices.byToken(token)) remember(request, reply, token);
   });
 
+  app.get('/healthz', async () => ({ ok: true }));
+  addLinkDoor(app, core, door);
   app.get(ROOT_CERTIFICATE_PATH, (_, reply) => {
     const pem = reach.rootCertificate();
     if (!pem) throw new FarhandError('not-found');

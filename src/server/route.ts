@@ -14,6 +14,8 @@ export interface Caller extends Actor {
   role: Role;
   /** What it may do over a trusted one. */
   granted: Role;
+  /** Explains a refusal that is not about a paired device’s role. */
+  refusal?(needed: Role): string | undefined;
 }
 
 export interface Call<Body, Query> {
@@ -21,6 +23,8 @@ export interface Call<Body, Query> {
   params: Record<'id' | 'item', string>;
   body: Body;
   query: Query;
+  /** Both as they came, for sending on. */
+  sent: { query: unknown; body: unknown };
 }
 
 interface Declared<Body, Query> {
@@ -55,8 +59,16 @@ export const route = <Body, Query>(declared: Route<Body, Query>): Route => decla
 export function requireRole(caller: Caller, needed: Role): void {
   if (covers(caller.role, needed)) return;
   if (covers(caller.granted, needed)) throw new FarhandError('insecure-control');
+  const refusal = caller.refusal?.(needed);
+  if (refusal) throw new FarhandError('role', refusal);
   const fix = `On your computer, run \`farhand devices grant ${caller.id} ${needed}\`.`;
   throw new FarhandError('role', `That needs the ${needed} role, and this device has ${caller.granted}. ${fix}`);
+}
+
+/** Any route takes `machine`, which says where it goes. */
+function withoutMachine(query: unknown): object {
+  const { machine: _, ...rest } = query as Record<string, unknown>;
+  return rest;
 }
 
 /** Adds routes to an app. An open socket is closed as soon as its caller's role changes or it is revoked. */
@@ -82,7 +94,8 @@ export function addRoutes(
       caller: admit(request),
       params: request.params as Call<unknown, unknown>['params'],
       body: body ? validate(body, request.body ?? {}, 'The body') : request.body,
-      query: query && validate(query, request.query, 'The query'),
+      query: query && validate(query, withoutMachine(request.query), 'The query'),
+      sent: { query: request.query, body: request.body },
     });
     // Once before the body is read, so that strangers cost nothing, and again in case of a revocation meanwhile.
     const preParsing = async (request: FastifyRequest): Promise<void> => void admit(request);

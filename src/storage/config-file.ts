@@ -55,6 +55,17 @@ export function openSettings(path: string): Settings {
   return settings;
 }
 
+/** The settings that a container is given as variables. They are saved at each start. */
+export function relaySettings({
+  FARHAND_PUBLIC_URL: url,
+  FARHAND_TRUSTED_PROXIES: proxies,
+}: NodeJS.ProcessEnv): Fields {
+  return {
+    ...(url && { expose: { mode: 'url', url, check: false } }),
+    ...(proxies !== undefined && { 'link.trustedProxies': proxies.split(/[\s,]+/).filter(Boolean) }),
+  };
+}
+
 /** Where to listen: the environment overrides the config. */
 export function listenSettings(config: Config, env: NodeJS.ProcessEnv): Pick<Config, 'host' | 'port'> {
   const port = env.FARHAND_PORT ? Config.shape.port.safeParse(Number(env.FARHAND_PORT)).data : config.port;

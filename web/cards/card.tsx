@@ -3,7 +3,8 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { Request } from '../../src/protocol/requests.ts';
 import { decide, deliveries, isSending } from '../connection/decide.ts';
 import { setOnScreen } from '../connection/live.ts';
-import { may, state } from '../state/store.ts';
+import { MachineNotice } from '../machines/lazy-parts.ts';
+import { machineOf, may, state, whereIs } from '../state/store.ts';
 import { Button, ButtonsOff } from '../ui/button.tsx';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { lazy } from '../ui/lazy.tsx';
@@ -40,7 +41,7 @@ function Answer({ request, whole }: AnswerProps): VNode | null {
     return <Notice icon="info">This prompt needs the terminal. It cannot be answered from here.</Notice>;
   if (kind === 'question') return <Questions request={request} whole={whole} />;
   if (kind === 'form') return <FormCard request={request} whole={whole} />;
-  if (!may('approve')) return null;
+  if (!may('approve', id)) return null;
   return (
     <Actions request={request} whole={whole}>
       {(kind === 'permission' || suggestions.length === 0) && (
@@ -75,6 +76,8 @@ export function Card({ request, settling }: { request: Request; settling: boolea
   const [content, whole] = useContent(request);
   const branch = state.value.sessions.find((session) => session.id === request.sessionId)?.branch;
   const delivery = deliveries.value[id];
+  const machine = machineOf(id);
+  const offline = machine?.online === false;
   const card = useRef<HTMLElement>(null);
 
   useEffect(() => {
@@ -89,7 +92,7 @@ export function Card({ request, settling }: { request: Request; settling: boolea
   return (
     <article
       ref={card}
-      class="card stack"
+      class={offline ? 'card stack offline' : 'card stack'}
       id={`request-${id}`}
       aria-labelledby={`title-${id}`}
       aria-busy={isSending(id)}
@@ -104,7 +107,7 @@ export function Card({ request, settling }: { request: Request; settling: boolea
             <Text text={title} />
           </h2>
           <small>
-            <Facts items={[project, branch, <Age key="age" at={createdAt} />]} />
+            <Facts items={[whereIs(request), project, branch, <Age key="age" at={createdAt} />]} />
           </small>
           {subagent && (
             <small>
@@ -126,7 +129,7 @@ export function Card({ request, settling }: { request: Request; settling: boolea
           <Text text={request.tool} />
         </code>
       )}
-      <ButtonsOff.Provider value={settling || isSending(id)}>
+      <ButtonsOff.Provider value={settling || offline || isSending(id)}>
         {content}
         {request.kind === 'terminal' && request.parts.length === 0 && request.summary !== title && (
           <p>
@@ -145,7 +148,8 @@ export function Card({ request, settling }: { request: Request; settling: boolea
             ))}
           </ul>
         )}
-        <Hold request={request} />
+        {machine && (offline || machine.role === 'watch') && <MachineNotice machine={machine} needs="approve" />}
+        {!offline && <Hold request={request} />}
         <Answer request={request} whole={whole} />
       </ButtonsOff.Provider>
       {delivery && (

@@ -111,7 +111,7 @@ export default function FormFields({ request, whole }: AnswerProps): VNode {
 
   return (
     <Form onSubmit={submit}>
-      <fieldset class="stack roomy" disabled={!may('approve')}>
+      <fieldset class="stack roomy" disabled={!may('approve', request.id)}>
         {fields.map((field, index) => (
           <Control
             key={field.name}
@@ -122,7 +122,7 @@ export default function FormFields({ request, whole }: AnswerProps): VNode {
           />
         ))}
       </fieldset>
-      {may('approve') && (
+      {may('approve', request.id) && (
         <Actions request={request} whole={whole}>
           <Button submit look="primary" disabled={!whole}>
             Submit

@@ -73,7 +73,7 @@ export default function Questions({ request, whole }: AnswerProps): VNode {
   const answers = questions.flatMap((question, index) => finished(question, draft(index)) ?? []);
   const missing = questions.length - answers.length;
   return (
-    <fieldset class="stack" disabled={!may('approve')}>
+    <fieldset class="stack" disabled={!may('approve', request.id)}>
       {questions.map((question, index) => (
         <OneQuestion
           key={index}
@@ -87,7 +87,7 @@ export default function Questions({ request, whole }: AnswerProps): VNode {
           {answers.length} of {questions.length} answered
         </small>
       )}
-      {may('approve') && (
+      {may('approve', request.id) && (
         <Actions request={request} whole={whole}>
           <Button
             look="primary"

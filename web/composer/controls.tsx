@@ -20,9 +20,9 @@ function words({ stopping, paused, pauseReason, heldAction, step, route }: Sessi
 /** Stop, Pause and Resume, while there is something to stop, pause or resume. */
 export function Controls({ session, busy }: { session: Session; busy: boolean }): VNode | null {
   const { paused, heldAction, pauseReason, stopping, capabilities } = session;
-  if (!paused && !(busy && may('approve'))) return null;
+  if (!paused && !(busy && may('approve', session.id))) return null;
   const [title, detail] = words(session);
-  const offers = (what: 'stop' | 'pause'): boolean => may('approve') && capabilities.includes(what);
+  const offers = (what: 'stop' | 'pause'): boolean => may('approve', session.id) && capabilities.includes(what);
   return (
     <div class={paused ? 'controls paused' : 'controls'}>
       <p role="status">
@@ -53,7 +53,7 @@ export function Controls({ session, busy }: { session: Session; busy: boolean })
 /** For the session's menu: these can be set before a turn starts. */
 export function SteeringRows({ session }: { session: Session }): VNode | null {
   if (session.status === 'ended') return null;
-  const off = (what: 'pause' | 'step'): boolean => !may('approve') || !session.capabilities.includes(what);
+  const off = (what: 'pause' | 'step'): boolean => !may('approve', session.id) || !session.capabilities.includes(what);
   return (
     <>
       <SwitchRow

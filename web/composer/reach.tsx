@@ -4,7 +4,8 @@ import { ERRORS } from '../../src/protocol/errors.ts';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { change } from '../connection/api.ts';
 import { ContinueRow } from '../launch/action-row.tsx';
-import { may, state, thisDevice } from '../state/store.ts';
+import { MachineNotice } from '../machines/lazy-parts.ts';
+import { inView, limitedByMachine, may, state, thisDevice } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Row, SwitchRow } from '../ui/rows.tsx';
@@ -102,6 +103,7 @@ export function Reach({ session }: { session: Session }): VNode {
 
 /** A device that was granted control and still lacks it needs a safer connection, not another grant. */
 export function HowToGetControl(): VNode {
+  if (limitedByMachine.value && inView.value) return <MachineNotice machine={inView.value} needs="control" />;
   const { id, role } = thisDevice.value ?? {};
   const text =
     role === 'control'
@@ -115,7 +117,7 @@ export function HowToGetControl(): VNode {
 }
 
 export function NeedsControl(): VNode {
-  const granted = thisDevice.value?.role === 'control';
+  const granted = thisDevice.value?.role === 'control' && !limitedByMachine.value;
   return (
     <Explained
       gist={granted ? 'Messages need a secure connection.' : 'Messages need the control role.'}

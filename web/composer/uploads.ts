@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import type { ErrorBody } from '../../src/protocol/errors.ts';
 import { UPLOAD_BYTES, UPLOAD_TOO_LARGE, type Upload } from '../../src/protocol/files.ts';
+import { apiUrl } from '../connection/api.ts';
 import { attach } from './drafts.ts';
 
 export interface Transfer {
@@ -29,7 +30,7 @@ export function upload(sessionId: string, file: File): void {
   transfers.value = [...transfers.value, { sessionId, file, progress: 0, problem, cancel }];
   if (problem) return;
 
-  request.open('POST', `/api/uploads?${new URLSearchParams({ name: file.name || 'file' })}`);
+  request.open('POST', apiUrl(`uploads?${new URLSearchParams({ name: file.name || 'file' })}`));
   request.setRequestHeader('content-type', 'application/octet-stream');
   request.responseType = 'json';
   request.upload.onprogress = ({ loaded, total }): void => update({ progress: loaded / (total || 1) });

@@ -1,6 +1,6 @@
 import type { ErrorBody } from '../../src/protocol/errors.ts';
 import type { Outcome } from '../../src/protocol/requests.ts';
-import { forget } from '../state/store.ts';
+import { forget, inView } from '../state/store.ts';
 import { toast } from '../ui/toast.tsx';
 
 export interface Failure {
@@ -19,9 +19,18 @@ const UNREACHABLE: Failure = {
   message: 'Can’t reach your computer. Check the connection and try again.',
 };
 
+/** These name their machine themselves, or are about the computer that serves this page. */
+const PLACED = /^((sessions|requests|terminals)\/|(live|snapshot|pair|push|devices|away|machines)\b)|[?&]machine=/;
+
+/** On a hub, a call goes to the machine that the open screen is about. */
+export function apiUrl(path: string): string {
+  const machine = !PLACED.test(path) && inView.peek();
+  return `/api/${path}${machine ? `${path.includes('?') ? '&' : '?'}machine=${machine.id}` : ''}`;
+}
+
 export async function api<Body>(method: string, path: string, body?: object, timeout = 8000): Promise<Reply<Body>> {
   try {
-    const response = await fetch(`/api/${path}`, {
+    const response = await fetch(apiUrl(path), {
       method,
       headers: body && { 'content-type': 'application/json' },
       body: JSON.stringify(body),

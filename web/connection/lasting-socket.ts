@@ -1,3 +1,5 @@
+import { apiUrl } from './api.ts';
+
 const ANSWER_MS = 4000;
 
 interface Listener<Message> {
@@ -53,7 +55,7 @@ export class LastingSocket<Message> {
 
   #attempt(): void {
     this.close();
-    this.#socket = new WebSocket(`${location.origin.replace('http', 'ws')}/api/${this.#path}`);
+    this.#socket = new WebSocket(`${location.origin.replace('http', 'ws')}${apiUrl(this.#path)}`);
     this.#socket.onmessage = ({ data }): void => this.#listener.onMessage(JSON.parse(data));
     this.#socket.onclose = (event): void => {
       this.close();

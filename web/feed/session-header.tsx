@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { tokenCount } from '../../src/protocol/spent-text.ts';
 import { SessionStatus } from '../screens/session-status.tsx';
+import { whereIs } from '../state/store.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Facts, Text } from '../ui/text.tsx';
 import { Ring } from './todos.tsx';
@@ -37,7 +38,7 @@ export function SessionFacts({ session }: { session: Session }): VNode {
     <>
       <SessionStatus status={status} />
       <small class="where">
-        <Facts items={[project, branch, pinned && 'Pinned', muted && 'Muted']} />
+        <Facts items={[whereIs(session), project, branch, pinned && 'Pinned', muted && 'Muted']} />
         <Facts items={[session.profile, model?.replace(/^claude-/, ''), mode]} />
       </small>
       {contextUsed !== undefined && <Context used={contextUsed} size={contextSize} />}

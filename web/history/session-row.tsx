@@ -3,7 +3,7 @@ import type { Session } from '../../src/protocol/sessions.ts';
 import { tokenCount } from '../../src/protocol/spent-text.ts';
 import { SessionStatus } from '../screens/session-status.tsx';
 import { path } from '../state/route.ts';
-import { may } from '../state/store.ts';
+import { machineOf, may, whereIs } from '../state/store.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Facts, Text } from '../ui/text.tsx';
 import { Age } from '../ui/time.tsx';
@@ -28,7 +28,7 @@ export function SessionRow({ session, showProject, onOptions, onSwipe }: Props):
   const to = `/sessions/${encodeURIComponent(id)}`;
   const running = status !== 'ended';
   return (
-    <Swipe label={may('approve') ? (archived ? 'Restore' : 'Archive') : undefined} onSwipe={onSwipe}>
+    <Swipe label={may('approve', id) ? (archived ? 'Restore' : 'Archive') : undefined} onSwipe={onSwipe}>
       <a class="row" href={`#${to}`} aria-current={path.value.startsWith(to) ? 'page' : undefined}>
         <span class="row-text">
           <span class="clamp">
@@ -46,14 +46,23 @@ export function SessionRow({ session, showProject, onOptions, onSwipe }: Props):
           )}
           <small>
             {running && <SessionStatus status={status} />}
-            <Facts items={[showProject && project, branch, <Age key="age" at={activeAt} />, muted && 'Muted']} />
+            <Facts
+              items={[
+                whereIs(session),
+                machineOf(id)?.online === false && 'Offline',
+                showProject && project,
+                branch,
+                <Age key="age" at={activeAt} />,
+                muted && 'Muted',
+              ]}
+            />
           </small>
           <small>
             <Facts items={[model?.replace(/^claude-|-\d{8}$/g, ''), mode, context(session)]} />
           </small>
         </span>
       </a>
-      {may('approve') && (
+      {may('approve', id) && (
         <button type="button" aria-label={`Options for ${titleOf(session)}`} aria-haspopup="dialog" onClick={onOptions}>
           <Icon name="more" />
         </button>

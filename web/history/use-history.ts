@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { HistoryPage } from '../../src/protocol/history.ts';
 import type { Marks, Session } from '../../src/protocol/sessions.ts';
 import { api } from '../connection/api.ts';
-import { daemon, state } from '../state/store.ts';
+import { chosen, daemon, state } from '../state/store.ts';
 
 const PAGE = 40;
 const LARGEST_PAGE = 2000;
@@ -22,7 +22,7 @@ export interface PastSessions {
 let kept: { key: string; page?: HistoryPage; problem?: string } = { key: '' };
 
 export function useHistory(search: string, archived: boolean): PastSessions {
-  const key = `${new URLSearchParams({ search, archived: String(archived) })}`;
+  const key = `${new URLSearchParams({ search, archived: String(archived), machine: chosen.value?.id ?? '' })}`;
   const [, redraw] = useState(kept);
   const latest = useRef({ busy: false });
   const show = (next: typeof kept): void => {
@@ -54,7 +54,7 @@ export function useHistory(search: string, archived: boolean): PastSessions {
       clearTimeout(timer);
       latest.current = { busy: false };
     };
-  }, [key, liveIds, daemon.value]);
+  }, [key, liveIds, daemon.value, chosen.value?.online]);
 
   return {
     ...current(),

@@ -37,7 +37,7 @@ function ActionRow({ title, detail, confirm, act }: Props): VNode {
 
 /** For a session that messages cannot reach: one that has ended is resumed, and a running one is forked. */
 export function ContinueRow({ session: { id, status } }: { session: Session }): VNode | null {
-  if (!may('control')) return null;
+  if (!may('control', id)) return null;
   const act = (): Promise<string | undefined> => launch({ resume: id });
   return status === 'ended' ? (
     <ActionRow title="Resume" detail="Starts it again, with its history." act={act} />
@@ -51,7 +51,7 @@ export function ContinueRow({ session: { id, status } }: { session: Session }): 
 }
 
 export function LaunchRows({ session, onDone }: { session: Session; onDone(): void }): VNode | null {
-  if (!may('control')) return null;
+  if (!may('control', session.id)) return null;
   async function end(): Promise<string | undefined> {
     const reply = await api('DELETE', `sessions/${encodeURIComponent(session.id)}`);
     if (!reply.ok) return reply.message;

@@ -7,7 +7,8 @@ const START_MS = 150_000;
 
 /** Starts a session and opens it. Resolves with the reason, if it was refused. */
 export async function launch(asked: NewSession): Promise<string | undefined> {
-  const reply = await api<Launched>('POST', 'sessions', asked, START_MS);
+  // The id of a session to resume names its machine, whichever one is in view.
+  const reply = await api<Launched>('POST', asked.resume ? 'sessions?machine=' : 'sessions', asked, START_MS);
   if (!reply.ok) return reply.message;
   if (reply.body.forked) toast('This is a copy with the same history. The original is untouched.');
   location.hash = `/sessions/${encodeURIComponent(reply.body.id)}`;

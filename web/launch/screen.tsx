@@ -9,7 +9,7 @@ import { useReply } from '../connection/use-reply.ts';
 import { Picker } from '../files/picker.tsx';
 import { Retry } from '../history/retry.tsx';
 import { ProfileChooser } from '../models/chooser.tsx';
-import { may, state } from '../state/store.ts';
+import { may, sessionsInView } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Chips } from '../ui/chips.tsx';
 import { Choices } from '../ui/choices.tsx';
@@ -44,7 +44,7 @@ function fill(changes: Partial<typeof BLANK>): void {
 /** Project names by folder, the most recently used first. */
 function useRecentProjects(): Record<string, string> {
   const past = useReply<HistoryPage>('history?limit=100').body?.sessions ?? [];
-  const all = [...state.value.sessions, ...past].sort((a, b) => b.activeAt - a.activeAt);
+  const all = [...sessionsInView(), ...past].sort((a, b) => b.activeAt - a.activeAt);
   return Object.fromEntries([...new Map(all.map(({ cwd, project }) => [cwd, project]))].slice(0, RECENT));
 }
 

@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { AuditPage } from '../../src/protocol/audit.ts';
+import { VIA_HUB } from '../../src/protocol/machines.ts';
+import { apiUrl } from '../connection/api.ts';
 import { useReply } from '../connection/use-reply.ts';
-import { state } from '../state/store.ts';
+import { inView, state } from '../state/store.ts';
 import { Chips } from '../ui/chips.tsx';
 import { Field } from '../ui/field.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -65,7 +67,8 @@ export default function AuditScreen(): VNode {
 
   const asked = useReply<AuditPage>(`audit?${query}`);
   const page = asked.body;
-  const devices = [{ id: '', name: 'Any device' }, { id: 'desk', name: 'The desk' }, ...state.value.devices];
+  const paired = state.value.devices.map(({ id, name }) => ({ id: inView.value ? VIA_HUB + id : id, name }));
+  const devices = [{ id: '', name: 'Any device' }, { id: 'desk', name: 'The desk' }, ...paired];
   const search = { type: 'search', autocapitalize: 'off', maxLength: 500, placeholder: 'Command, file or project' };
   return (
     <Screen title="Audit log" back="/settings" aside={<Refresh asked={asked} />}>
@@ -92,7 +95,7 @@ export default function AuditScreen(): VNode {
                 key={format}
                 class="button quiet"
                 download
-                href={`/api/audit/export?format=${format}&${query}`}
+                href={apiUrl(`audit/export?format=${format}&${query}`)}
                 aria-label={`Export ${name}`}
               >
                 <Icon name="download" />

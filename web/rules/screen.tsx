@@ -4,7 +4,7 @@ import { ERRORS } from '../../src/protocol/errors.ts';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { visibleText } from '../../src/protocol/visible-text.ts';
 import type { ScreenProps } from '../screens/routes.ts';
-import { may, state, thisDevice } from '../state/store.ts';
+import { inView, limitedByMachine, may, sessionsInView, thisDevice } from '../state/store.ts';
 import { Empty } from '../ui/notice.tsx';
 import { Screen } from '../ui/screen.tsx';
 import { Prose } from '../ui/text.tsx';
@@ -13,7 +13,7 @@ import './rules.css';
 
 /** One session for each folder, the latest first. */
 function projects(): Session[] {
-  const sessions = state.value.sessions.filter(({ capabilities }) => capabilities.includes('rules'));
+  const sessions = sessionsInView().filter(({ capabilities }) => capabilities.includes('rules'));
   return sessions
     .sort((a, b) => b.activeAt - a.activeAt)
     .filter((session) => sessions.find(({ cwd }) => cwd === session.cwd) === session);
@@ -57,7 +57,9 @@ export default function RulesScreen({ param }: ScreenProps): VNode {
       <div class="permission-rules stack">
         {!may('control') ? (
           <Empty icon="key" title="Rules need the Control role">
-            <Prose text={fix} />
+            <Prose
+              text={limitedByMachine.value ? `On ${inView.value?.name}, run \`farhand link role control\`.` : fix}
+            />
           </Empty>
         ) : param ? (
           <Rules key={param} session={param} />

@@ -4,6 +4,7 @@ import { outcomeText } from '../../src/protocol/outcome-text.ts';
 import { Warnings } from '../alerts/warnings.tsx';
 import { CardList } from '../cards/card-list.tsx';
 import { staleSince } from '../connection/live.ts';
+import { OfflineMachines } from '../machines/lazy-parts.ts';
 import { path, wide } from '../state/route.ts';
 import { may, state } from '../state/store.ts';
 import { lazy } from '../ui/lazy.tsx';
@@ -69,7 +70,7 @@ function Nothing(): VNode {
 }
 
 export function Inbox(): VNode {
-  const { requests, machine } = state.value;
+  const { requests, machine, machines } = state.value;
   const held = state.value.sessions.filter(({ heldAction }) => heldAction);
   const linked = /^\/request\/(.+)/.exec(path.value)?.[1];
   return (
@@ -77,12 +78,13 @@ export function Inbox(): VNode {
       title="Inbox"
       aside={
         <span class={staleSince.value ? 'machine stale' : 'machine'}>
-          <Text text={machine} />
+          <Text text={machines.length ? `${machine} + ${machines.length}` : machine} />
         </span>
       }
     >
       <Warnings />
       <NewDevices />
+      {machines.some(({ online }) => !online) && <OfflineMachines />}
       {linked && <Linked id={linked} />}
       {!may('approve') && (
         <Notice icon="info">

@@ -61,6 +61,7 @@ export const TABS: Tab[] = [
       [/^\/settings\/vault((?:\/.*)?)$/, lazy(() => import('../vault/screen.tsx'))],
       [/^\/settings\/device$/, ThisDevice],
       [/^\/settings\/devices$/, lazy(() => import('./settings/devices.tsx'))],
+      [/^\/settings\/machines$/, lazy(() => import('../machines/screen.tsx'))],
       [/^\/settings\/audit$/, lazy(() => import('../records/audit.tsx'))],
       [/^\/settings\/diagnostics$/, lazy(() => import('../records/diagnostics.tsx'))],
     ],

@@ -10,9 +10,10 @@ import { SessionFacts, SessionHeader } from '../feed/session-header.tsx';
 import { SessionMenu } from '../feed/session-menu.tsx';
 import { useSession } from '../feed/use-session.ts';
 import { SubagentFacts, WorkBar } from '../feed/work-bar.tsx';
+import { MachineNotice } from '../machines/lazy-parts.ts';
 import { ModelNews } from '../models/session.tsx';
 import { path, wide } from '../state/route.ts';
-import { state } from '../state/store.ts';
+import { machineOf, state } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Empty } from '../ui/notice.tsx';
 import { Screen } from '../ui/screen.tsx';
@@ -28,6 +29,8 @@ function Watched({ session, onChanged }: { session: Session; onChanged(): void }
   const subagent = subagents.find(({ id }) => id === subagentId);
   const busy = ['working', 'waiting', 'stalled'].includes(session.status);
   const title = session.name ?? session.title ?? session.project;
+  const machine = machineOf(session.id);
+  const requests = state.value.requests.filter(({ sessionId }) => sessionId === session.id);
   const onMenu = (): void => setMenu(true);
   return (
     <div class="session">
@@ -46,8 +49,9 @@ function Watched({ session, onChanged }: { session: Session; onChanged(): void }
         {subfeed && <FeedView key={subagentId} feed={subfeed} busy={Boolean(subagent && !subagent.endedAt)} />}
       </div>
       <div class="dock">
+        {machine?.online === false && !requests.length && <MachineNotice machine={machine} />}
         <WorkBar feed={feed} />
-        <CardList requests={state.value.requests.filter(({ sessionId }) => sessionId === session.id)} />
+        <CardList requests={requests} />
         <ModelNews session={session} />
         <Controls session={session} busy={busy} />
         {!subfeed && <Composer session={session} entries={feed.page.value?.entries ?? []} />}

@@ -11,6 +11,7 @@ import { SessionOptions } from '../history/session-options.tsx';
 import { SessionRow } from '../history/session-row.tsx';
 import { type Undoable, UndoBar } from '../history/undo-bar.tsx';
 import { type PastSessions, useHistory } from '../history/use-history.ts';
+import { MachineChooser } from '../machines/lazy-parts.ts';
 import { state } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -132,6 +133,7 @@ export default function Sessions(): VNode {
       }
     >
       <Finder />
+      {state.value.machines.length > 0 && <MachineChooser label="Past sessions of" />}
       {arrange(shown, archived ? 'Archived' : 'Earlier').map(({ key, title, sessions, ofProject }) => (
         <Group key={key} title={visibleText(title)}>
           {sessions.map((session) => (

@@ -1,8 +1,11 @@
 import { computed, signal } from '@preact/signals';
 import type { Snapshot } from '../../src/protocol/live.ts';
+import { type Machine, ownerOf } from '../../src/protocol/machines.ts';
 import { covers, type Role } from '../../src/protocol/roles.ts';
+import type { Session } from '../../src/protocol/sessions.ts';
 import { type Event, reduce, type State } from '../../src/protocol/state.ts';
 import { setClock } from './clock.ts';
+import { path } from './route.ts';
 
 /** What the daemon said about itself and this device; undefined while unpaired. */
 export const daemon = signal<Omit<Snapshot, 'state'>>();
@@ -17,13 +20,48 @@ const EMPTY: State = {
   alerts: [],
   warnings: [],
   messages: [],
+  machines: [],
 };
 export const state = signal(EMPTY);
 
 export const thisDevice = computed(() => state.value.devices.find(({ id }) => id === daemon.value?.me.id));
 
-export function may(role: Role): boolean {
-  return covers(daemon.value?.me.role ?? 'watch', role);
+/** The screens that show one machine, which the person chooses. */
+const PER_MACHINE = /^\/(sessions|settings)\/(usage|new|terminals|audit|diagnostics|rules|models|budgets|vault)\b/;
+export const choosing = computed(() => state.value.machines.length > 0 && PER_MACHINE.test(path.value));
+
+/** An id that names no linked machine stands for the computer that serves this page. */
+export const choice = signal(localStorage.machine ?? '');
+export const chosen = computed(() => state.value.machines.find(({ id }) => id === choice.value));
+
+/** The linked machine that a request, session or terminal is on. */
+export function machineOf(id: string): Machine | undefined {
+  const owner = ownerOf(id);
+  return state.value.machines.find((machine) => machine.id === owner);
+}
+
+/** The linked machine that the open screen is about. */
+export const inView = computed(
+  () =>
+    path.value
+      .split(/[/=]/)
+      .map(machineOf)
+      .find((found) => found && !path.value.startsWith('/request/')) ?? (choosing.value ? chosen.value : undefined),
+);
+
+export const sessionsInView = (): Session[] =>
+  state.value.sessions.filter(({ id }) => ownerOf(id) === inView.value?.id);
+
+/** That machine, and not this device’s role, is what withholds control. */
+export const limitedByMachine = computed(() => daemon.value?.me.role === 'control' && !may('control'));
+
+/** A label for a request or session, where there is more than one machine. */
+export const whereIs = ({ machine }: { machine: string }): string | false => state.value.machines.length > 0 && machine;
+
+/** Whether this device may do something to what has this id, or else on the open screen’s machine. */
+export function may(role: Role, id?: string): boolean {
+  const machine = id === undefined ? inView.value : machineOf(id);
+  return covers(daemon.value?.me.role ?? 'watch', role) && covers(machine?.role ?? role, role);
 }
 
 export function applySnapshot({ state: fresh, ...rest }: Snapshot): void {

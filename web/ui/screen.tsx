@@ -1,5 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { MachineChooser } from '../machines/lazy-parts.ts';
 import { wide } from '../state/route.ts';
+import { choosing } from '../state/store.ts';
 import { Icon } from './icon.tsx';
 import { Text } from './text.tsx';
 
@@ -26,6 +28,7 @@ export function Screen({ title, back, aside, children }: Props): VNode {
         </h1>
         {aside}
       </header>
+      {back && choosing.value && <MachineChooser label="Machine" />}
       {children}
     </div>
   );

@@ -1,5 +1,6 @@
 import { maskSecrets } from '../../core/mask.ts';
 import type { Part, Question } from '../../protocol/content.ts';
+import { placeOf } from '../../protocol/machines.ts';
 import type { Request } from '../../protocol/requests.ts';
 import { visibleText } from '../../protocol/visible-text.ts';
 import { type Buttons, button } from './chat.ts';
@@ -66,7 +67,7 @@ function hint({ kind, capabilities }: Request): string | false {
 
 /** `request` has all of its parts, unless it is too large. */
 export function cardText(request: Request): CardText {
-  const { kind, title, project, tool, subagent, parts, questions = [], suggestions, risks } = request;
+  const { kind, title, tool, subagent, parts, questions = [], suggestions, risks } = request;
   const exact: Section[] = [
     ...(parts.length || questions.length ? parts.map(partSection) : [{ text: request.summary }]),
     ...questions.map(questionSection),
@@ -79,7 +80,7 @@ export function cardText(request: Request): CardText {
     return kind === 'permission' ? visibleText(hidden) : hidden;
   };
   const sections = exact.map((one) => ({ ...one, heading: one.heading && safe(one.heading), text: safe(one.text) }));
-  const about = [project, tool, subagent && `sub-agent ${subagent}`].filter(Boolean).join(' · ');
+  const about = [placeOf(request), tool, subagent && `sub-agent ${subagent}`].filter(Boolean).join(' · ');
   const flags = [...new Set(risks.map((risk) => risk.label))];
   const head = lines(
     `${ICONS[kind]} <b>${line(visibleText(label(title, 200)), 300)}</b>`,

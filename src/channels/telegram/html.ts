@@ -1,4 +1,5 @@
 import { maskSecrets } from '../../core/mask.ts';
+import { placeOf } from '../../protocol/machines.ts';
 import type { Session } from '../../protocol/sessions.ts';
 import { oneLine } from '../../protocol/visible-text.ts';
 
@@ -20,7 +21,8 @@ export const bold = (text: string): string => `<b>${line(text)}</b>`;
 /** A sentence of Farhand's own, in which backticks mark a command. */
 export const sentence = (text: string): string => line(text, 1000).replace(/`([^`]+)`/g, '<code>$1</code>');
 
-export function sessionName({ project, name, title }: Session): string {
+export function sessionName(session: Session): string {
+  const [{ name, title }, project] = [session, placeOf(session)];
   const about = name ?? title;
   return about ? `${label(project, 30)} · ${label(about, 40)}` : label(project, 30);
 }

@@ -69,7 +69,13 @@ export class Prompts {
     for (const { id, name } of files) {
       const bytes = await this.#context.chat.fetchFile(id);
       paths.push(
-        (await api.call<{ file: Upload }>('POST', `/api/uploads?${new URLSearchParams({ name })}`, bytes)).file.path,
+        (
+          await api.call<{ file: Upload }>(
+            'POST',
+            `/api/uploads?${new URLSearchParams({ name, session: target.id })}`,
+            bytes,
+          )
+        ).file.path,
       );
     }
     const before = sessionOf(this.#context, target.id);

@@ -70,7 +70,11 @@ export function withDescription(routes: Route[], version: string): Route[] {
     }
     return {
       openapi: '3.1.0',
-      info: { title: 'Farhand', version },
+      info: {
+        title: 'Farhand',
+        version,
+        description: 'On a hub, a route also takes `?machine=ID`, and goes to that linked machine.',
+      },
       security: [{ token: [] }],
       paths,
       components: {

@@ -14,7 +14,7 @@ function endedBody(outcome: Outcome): object {
   return { ...errorBody(new FarhandError('ended', `${outcomeText(outcome)}, so nothing was changed.`)), outcome };
 }
 
-export function requestRoutes({ store, requests, settings, record }: Core): Route[] {
+export function requestRoutes({ store, requests, settings, presence, followHub, record }: Core): Route[] {
   const graceEnds = performance.now() + RETURN_GRACE_MS;
   return [
     route({
@@ -58,6 +58,7 @@ export function requestRoutes({ store, requests, settings, record }: Core): Rout
       body: z.strictObject({ away: z.boolean() }),
       async handle({ body: { away }, caller }) {
         await settings.set({ away });
+        if (!away) followHub({ ...presence.hub, away });
         record(caller, away ? 'away.on' : 'away.off');
         return { away };
       },

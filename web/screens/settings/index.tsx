@@ -7,7 +7,7 @@ import { Install } from './install.tsx';
 import { ROLE_WORDS } from './role-words.ts';
 
 export default function Settings(): VNode {
-  const { devices, machine } = state.value;
+  const { devices, machine, machines } = state.value;
   const role = ROLE_WORDS[daemon.value?.me.role ?? 'watch'];
   return (
     <Screen title="Settings">
@@ -26,6 +26,16 @@ export default function Settings(): VNode {
           to="/settings/devices"
           title="Other devices"
           detail={devices.length > 1 ? `${devices.length - 1} paired` : 'None paired'}
+        />
+        <Row
+          icon="desk"
+          to="/settings/machines"
+          title="Machines"
+          detail={
+            machines.length
+              ? `${machines.filter(({ online }) => online).length} of ${machines.length} online`
+              : 'One inbox for several computers'
+          }
         />
       </Group>
       <Group title="Records">
