@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 import { buildDesk } from './build-desk.js';
+import { buildFirstScreen } from './build-first-screen.js';
 import { buildWeb } from './build-web.js';
 import { licenceNotices } from './licence-notices.js';
 
@@ -12,7 +13,8 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 
 /** Parts of dependencies that Farhand's options never reach. Leaving them out shortens every start. */
-const UNUSED = /^(pino|light-my-request|@fastify\/(ajv-compiler|fast-json-stringify-compiler))$/;
+const UNUSED =
+  /^(pino|light-my-request|glob|duplexify|node:http2|@fastify\/(ajv-compiler|fast-json-stringify-compiler))$/;
 const leaveOutUnused = {
   name: 'leave-out-unused',
   resolveId: (id) => (UNUSED.test(id) ? `\0unused:${id}` : null),
@@ -45,6 +47,8 @@ const bundle = (input) =>
       chunkFileNames: '[name]-[hash].cjs',
       dynamicImportInCjs: false,
       minify: { mangle: false },
+      // One character beyond Latin-1 doubles the memory in which V8 keeps a file's source.
+      charset: 'ascii',
     },
   });
 
@@ -58,6 +62,7 @@ const bundles = await Promise.all([
 ]);
 await buildWeb(join(dist, 'web'));
 await buildDesk(join(dist, 'desk'));
+bundles.push(await buildFirstScreen(join(dist, 'web')));
 
 const modules = bundles.flatMap(({ output }) => output.flatMap((chunk) => chunk.moduleIds ?? []));
 writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, modules));

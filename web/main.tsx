@@ -3,17 +3,17 @@ import { render } from 'preact';
 import type { Snapshot } from '../src/protocol/live.ts';
 import { stayConnected } from './connection/live.ts';
 import { pairFromAddress } from './connection/pairing.ts';
+import { takeOver } from './first-screen/take-over.ts';
 import { Shell } from './shell.tsx';
 import './state/install.ts';
 import { applySnapshot, state } from './state/store.ts';
-import { keepEntry } from './state/warm-start.ts';
 
 const first: Snapshot | null = JSON.parse(document.getElementById('snapshot')?.textContent ?? 'null');
 if (first) applySnapshot(first);
 
 pairFromAddress();
 addEventListener('hashchange', pairFromAddress);
-render(<Shell />, document.getElementById('app') ?? document.body);
+takeOver(() => render(<Shell />, document.getElementById('app') ?? document.body));
 
 effect(() => {
   const waiting = state.value.requests.length;
@@ -24,6 +24,5 @@ effect(() => {
 setTimeout(() => {
   stayConnected();
   navigator.serviceWorker?.register('/sw.js').catch(() => {}); // Refused on a certificate that the phone does not trust.
-  keepEntry();
   import('./alerts/attention.ts').then(({ attend }) => attend());
 });

@@ -1,6 +1,7 @@
 /** The daemon's process. It reports to the CLI that started it, where there is one. */
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import type { StartReport } from '../protocol/desk.ts';
 import { thisBuild } from '../system/build.ts';
 import { writeLauncher } from '../system/launcher.ts';
@@ -13,6 +14,8 @@ function report(message: StartReport, then: () => void): void {
 }
 
 async function main(): Promise<void> {
+  // Loading the daemon, or any burst of work, would otherwise grow V8's young generation by up to 32 MB.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const [{ startDaemon }, { openLog }] = await Promise.all([
     import('../daemon.ts'),
     import('../storage/daemon-log.ts'),

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
-import type {} from '@fastify/cookie';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { LIMITS } from '../protocol/limits.ts';
 import type { Snapshot } from '../protocol/live.ts';
 import { isAppleBrowser, manifest } from './manifest.ts';
 
@@ -15,14 +16,14 @@ export interface PageOptions {
 }
 
 /** page.json, as scripts/build-web.js writes it. */
-type Page = Record<'id' | 'head' | 'full' | 'lean' | 'scriptHashes' | 'styleHash', string>;
+type Page = Record<'head' | 'tail' | 'scriptHash' | 'styleHash', string>;
 
 function policy(page: Page, host: string): string {
   // Older Safari does not count a WebSocket to the same host as 'self'.
   const sockets = /^[\w.-]+(:\d+)?$/.test(host) ? ` ws://${host} wss://${host}` : '';
   return [
     "default-src 'none'",
-    `script-src 'self' ${page.scriptHashes}`,
+    `script-src 'self' ${page.scriptHash}`,
     `style-src 'self' ${page.styleHash}`,
     `connect-src 'self'${sockets}`,
     "img-src 'self' data:",
@@ -46,19 +47,40 @@ async function compress(html: string, request: FastifyRequest, reply: FastifyRep
       });
 }
 
-/** Serves the phone app. The page carries its snapshot, style and script, so it opens in one round trip. */
+/** What the first screen needs. The socket brings the rest a moment later. */
+function firstPart({ state, ...rest }: Snapshot): Snapshot {
+  const asking = new Set(state.requests.map(({ sessionId }) => sessionId));
+  const sessions = state.sessions.filter(({ id, status }) => status !== 'ended' || asking.has(id));
+  const messages = state.messages.filter(({ status }) => status !== 'delivered');
+  return { ...rest, state: { ...state, sessions, messages, alerts: [] } };
+}
+
+/** The inbox as HTML, which a phone shows and takes taps on before the app's script has arrived. */
+function drawnInbox(root: string, snapshot: Snapshot | undefined): string {
+  // Drawing more would hold up approvals.
+  if (!snapshot || JSON.stringify(snapshot.state.requests).length > 2 * LIMITS.inlineBytes) return '';
+  try {
+    const { draw } = createRequire(join(root, 'page.json'))('./first-screen.cjs');
+    return `<div id="drawn" hidden>${draw(snapshot)}</div>`;
+  } catch {
+    return ''; // The app draws the same by itself, only later.
+  }
+}
+
+/** Serves the phone app. The page carries its style, the inbox and a snapshot, so it opens in one round trip. */
 export function registerPage(app: FastifyInstance, { webDir, snapshot, installPass }: PageOptions): void {
   const root = resolve(webDir);
   let page: Page | undefined;
 
   app.get('/', async (request, reply) => {
     page ??= JSON.parse(readFileSync(join(root, 'page.json'), 'utf8')) as Page;
-    const data = JSON.stringify(snapshot(request) ?? null).replaceAll('<', '\\u003c');
-    const rest = request.cookies.farhand_entry === page.id ? page.lean : page.full;
+    const whole = snapshot(request);
+    const first = whole && firstPart(whole);
+    const data = JSON.stringify(first ?? null).replaceAll('<', '\\u003c');
     reply.type('text/html; charset=utf-8');
     reply.headers({ 'cache-control': 'no-store', 'content-security-policy': policy(page, request.host) });
     return compress(
-      `${page.head}<script type="application/json" id="snapshot">${data}</script>${rest}`,
+      `${page.head}${drawnInbox(root, first)}<script type="application/json" id="snapshot">${data}</script>${page.tail}`,
       request,
       reply,
     );

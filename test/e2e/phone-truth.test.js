@@ -100,23 +100,14 @@ test('an outage is shown, and a tap made during it is delivered once', async () 
   expect(await page.getByText('Allowed by').count()).toBe(1);
 });
 
-test('a second open needs no script, and with the daemon stopped no old view is shown', async () => {
+test('a second open downloads no script, and with the daemon stopped no old view is shown', async () => {
   const box = await started();
   const page = await pairedPage(box);
-  await page.waitForFunction(() => navigator.serviceWorker.controller && document.cookie.includes('farhand_entry'));
-  const scripts = () =>
-    page.evaluate(
-      () => performance.getEntriesByType('resource').filter(({ name }) => name.includes('/assets/main-')).length,
-    );
-  const inbox = page.getByText('Nothing needs you');
-
-  expect((await (await page.reload()).text()).length).toBeLessThan(25_000);
-  await inbox.waitFor();
-  expect(await scripts()).toBe(0);
-  await page.evaluate(() => localStorage.clear());
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
   await page.reload();
-  await inbox.waitFor();
-  expect(await scripts()).toBe(1);
+  await page.locator('#app').getByText('Nothing needs you').waitFor();
+  const entry = () => performance.getEntriesByType('resource').find(({ name }) => name.includes('/assets/main-'));
+  expect((await page.evaluate(entry)).transferSize).toBe(0);
 
   await box.farhand('stop');
   await page.getByRole('link', { name: 'Sessions' }).tap();

@@ -1,0 +1,101 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { button, flaws, launchBrowser, newPhone } from '../support/browser.js';
+import { playedSession } from '../support/hook-caller.js';
+import { http } from '../support/phone.js';
+import { SAMPLES } from '../support/sample-prompts.js';
+import { ROOT, started } from '../support/sandbox.js';
+
+/** Opens the page of a paired phone whose app script is held back until `release` or `fail`. */
+async function openWithoutApp(browser, box, { token }, hash = '') {
+  const page = await newPhone(browser, { serviceWorkers: 'block' });
+  await page.context().addCookies([{ name: 'farhand', value: token, url: box.url }]);
+  const held = new Promise((resolve) => page.route('**/assets/main-*', resolve));
+  await page.goto(`${box.url}/${hash}`, { waitUntil: 'commit' });
+  await page.locator('#snapshot').waitFor({ state: 'attached' });
+  return {
+    page,
+    fail: async () => (await held).abort(),
+    async release() {
+      await (await held).continue();
+      await page.locator('#app main').waitFor();
+    },
+  };
+}
+
+const places = (page) =>
+  page.locator('article button').evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
+
+test('cards show and take a tap before the app has arrived, and nothing moves when it does', async () => {
+  const box = await started();
+  const phone = await box.pair();
+  const session = playedSession(box);
+  const command = 'echo "<img src=x> </script> $& style="x""';
+  const first = session.ask('Bash', { command });
+  await phone.card();
+  const second = SAMPLES.diff(session, box);
+  const open = async () => (await phone.get('/api/snapshot')).state.requests;
+  await expect.poll(open).toHaveLength(2);
+  const browser = await launchBrowser();
+
+  for (const hash of ['', `#/request/${(await open())[1].id}`]) {
+    const { page, release } = await openWithoutApp(browser, box, phone, hash);
+    await button(page, 'Allow').first().waitFor();
+    expect(await page.locator('.command').textContent()).toBe(command);
+    const before = await places(page);
+    await release();
+    await expect.poll(() => places(page)).toEqual(before);
+    expect(page.problems).toEqual([]);
+  }
+
+  const { page, release } = await openWithoutApp(browser, box, phone);
+  await button(page, 'Allow').last().tap();
+  expect(await button(page, 'Deny').last().isDisabled()).toBe(true);
+  await release();
+  expect((await second.decision()).behavior).toBe('allow');
+  await expect.poll(open).toHaveLength(1);
+  await button(page, 'Deny').first().tap();
+  expect((await first.decision()).behavior).toBe('deny');
+});
+
+test('an old tap is dropped, another tab shows no cards, and without the app the cards go', async () => {
+  const box = await started();
+  const phone = await box.pair();
+  const hook = SAMPLES.command(playedSession(box));
+  await phone.card();
+  const browser = await launchBrowser();
+
+  const settings = await openWithoutApp(browser, box, phone, '#/settings');
+  await settings.page.locator('#drawn').waitFor({ state: 'detached' });
+
+  const broken = await openWithoutApp(browser, box, phone);
+  await button(broken.page, 'Allow').tap();
+  expect(await flaws(broken.page)).toEqual([]);
+  await broken.fail();
+  await broken.page.getByText('Farhand has not loaded').waitFor();
+  expect(await broken.page.locator('article').count()).toBe(0);
+
+  const slept = await openWithoutApp(browser, box, phone);
+  await button(slept.page, 'Allow').tap();
+  await slept.page.evaluate(() => {
+    const { now } = Date;
+    Date.now = () => now() + 60_000;
+  });
+  await slept.release();
+  await button(slept.page, 'Deny').tap();
+  expect((await hook.decision()).behavior).toBe('deny');
+});
+
+test('the page and the entry script keep to their byte budgets', async () => {
+  const box = await started();
+  const phone = await box.pair();
+  SAMPLES.command(playedSession(box));
+  await phone.card();
+  const { bytes } = await http(box.url, { headers: { cookie: `farhand=${phone.token}`, 'accept-encoding': 'gzip' } });
+  expect(bytes.length).toBeLessThan(7500);
+
+  const assets = join(ROOT, 'dist/web/assets');
+  const entry = readdirSync(assets).find((name) => /^main-.*\.js\.gz$/.test(name));
+  expect(statSync(join(assets, entry)).size).toBeLessThan(24_000);
+});

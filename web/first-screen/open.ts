@@ -1,0 +1,42 @@
+/** The page's one inline script. It shows the inbox that the daemon drew, where that fits, and starts the app. */
+import { PATIENCE_MS } from './patience.ts';
+
+const drawn = document.getElementById('drawn');
+const linked = document.getElementById(location.hash.replace('#/request/', 'request-'));
+
+/** Without the app, no button does anything and no card is kept true. */
+function giveUp(): void {
+  drawn?.remove();
+  document.getElementById('failed')?.removeAttribute('hidden');
+}
+
+function startApp(): void {
+  const script = document.createElement('script');
+  script.type = 'module';
+  script.src = document.getElementById('entry')?.getAttribute('href') ?? '';
+  script.onerror = giveUp;
+  setTimeout(giveUp, PATIENCE_MS);
+  document.head.append(script);
+}
+
+/** Holds a tap for take-over.ts. As in the app, a card takes one. */
+function noteTap({ target }: Event): void {
+  const tapped = (target as Element).closest('button');
+  if (!tapped) return;
+  tapped.dataset.tappedAt = String(Date.now());
+  for (const button of tapped.closest('article')?.querySelectorAll('button') ?? []) button.disabled = true;
+}
+
+if (drawn && !document.hidden && (linked || /^(#\/)?$/.test(location.hash))) {
+  for (const element of drawn.querySelectorAll<HTMLElement>('[data-style]')) {
+    element.style.cssText = element.dataset.style ?? '';
+  }
+  drawn.onclick = noteTap;
+  drawn.hidden = false;
+  linked?.scrollIntoView();
+  // A cached app would otherwise run before the cards are on the screen.
+  requestAnimationFrame(() => setTimeout(startApp));
+} else {
+  drawn?.remove();
+  startApp();
+}
