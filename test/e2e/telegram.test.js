@@ -62,6 +62,11 @@ test('a session is launched and watched, and a pane is typed into only once it i
   await expect.poll(() => ['early', 'typed'].filter(box.has)).toEqual(['typed']);
   await telegram.ask('/status', '\n42\n');
   await telegram.ask('/cancel', 'Pressed Ctrl-C');
+  await telegram.ask('true  touch styled  true', 'not typed', {
+    entities: [{ type: 'spoiler', offset: 5, length: 14 }],
+  });
+  await telegram.ask('touch forwarded', 'go to a session', { forward_origin: { type: 'hidden_user' } });
+  await telegram.ask('printf "far up"; yes "" | head -40', 'far up\n\n');
 
   await telegram.ask('/new ~/nowhere', 'nowhere');
   await telegram.ask('/new “~/shop” say hello', 'Launched and ready');
@@ -75,5 +80,13 @@ test('a session is launched and watched, and a pane is typed into only once it i
   await telegram.ask('after the stop', 'Done.');
   await telegram.ask('//clear', 'Sent to');
   await telegram.ask('hello?', 'nothing was sent');
+
+  await telegram.tap(await telegram.ask('/target chores', 'Where should messages go?'), 'chores');
+  await telegram.ask('claude', '🖥');
+  const phone = await box.pair('control');
+  const panes = async () => (await phone.get('/api/terminals')).terminals.filter(({ kind }) => kind === 'pane');
+  await expect.poll(async () => (await panes()).some(({ sessionId }) => sessionId)).toBe(true);
+  await telegram.ask('are you there?', 'Messages now go to');
+  await expect.poll(() => model.heard('are you there?')).toBe(true);
   expect(telegram.refused).toEqual([]);
 });

@@ -39,7 +39,7 @@ function multipart(type, bytes) {
 export async function fakeTelegram() {
   const news = new EventEmitter();
   const files = new Map();
-  let [updates, lastUpdate, lastMessage, poll] = [[], 500, 0, undefined];
+  let [updates, lastUpdate, lastMessage, poll, allowed] = [[], 500, 0, undefined, undefined];
 
   function store(params, more) {
     const message = {
@@ -77,11 +77,18 @@ export async function fakeTelegram() {
       Object.assign(message, next).edits++;
       return { message_id: message.message_id };
     },
+    editMessageReplyMarkup(params) {
+      const message = fake.sent.find(({ message_id: id }) => id === params.message_id);
+      const { buttons } = content(params);
+      if (JSON.stringify(buttons) === JSON.stringify(message.buttons)) throw new Error('message is not modified');
+      return { message_id: Object.assign(message, { buttons }).message_id };
+    },
     getFile({ file_id: id }) {
       if (files.get(id).length > 20 * MB) throw new Error('file is too big');
       return { file_id: id, file_path: `documents/${id}` };
     },
-    async getUpdates({ offset = 0, timeout = 0 }) {
+    async getUpdates({ offset = 0, timeout = 0, allowed_updates: kinds }) {
+      allowed = kinds ?? allowed;
       if (fake.webhook) return refusal(409, "Conflict: can't use getUpdates method while webhook is active");
       const mine = Symbol('poll');
       poll = mine;
@@ -97,9 +104,10 @@ export async function fakeTelegram() {
   async function answer(token, method, params) {
     if (token !== fake.token) return refusal(401, 'Unauthorized');
     const fault = fake.faults[method]?.shift();
-    if (fault) return refusal(...fault);
+    if (Array.isArray(fault)) return refusal(...fault);
     try {
       const result = await methods[method](params);
+      if (fault === 'lost') return undefined;
       return result.ok === false ? result : { ok: true, result };
     } catch (error) {
       fake.refused.push(`${method}: ${error.message}`);
@@ -114,10 +122,12 @@ export async function fakeTelegram() {
     const params = type.startsWith('multipart') ? multipart(type, bytes) : JSON.parse(String(bytes) || '{}');
     fake.calls.push({ method, params, at: performance.now() });
     const reply = await answer(token, method, params);
+    if (!reply) return response.destroy();
     response.writeHead(reply.error_code ?? 200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
   }
 
   function post(update) {
+    if (allowed?.length && !allowed.some((kind) => kind in update)) return;
     updates.push({ update_id: ++lastUpdate, ...update });
     news.emit('change');
   }
@@ -132,7 +142,7 @@ export async function fakeTelegram() {
     calls: [],
     refused: [],
     toasts: new Map(),
-    /** By method: `[code, description, parameters]` for each of its next calls. */
+    /** By method: `[code, description, parameters]` for each of its next calls, or `'lost'` for one whose answer is. */
     faults: {},
     /** Keeps confirmed updates, as when the confirmation never arrived. */
     forgetful: false,
@@ -143,7 +153,9 @@ export async function fakeTelegram() {
     say(text, { from = OWNER, replyTo, ...more } = {}) {
       const about = { from: { id: from }, chat: { id: from, type: 'private' }, date: Math.floor(Date.now() / 1000) };
       const replied = replyTo && { message_id: replyTo.message_id };
-      post({ message: { message_id: ++lastMessage, ...about, text, reply_to_message: replied, ...more } });
+      const message = { message_id: ++lastMessage, ...about, text, reply_to_message: replied, ...more };
+      post({ [more.edit_date ? 'edited_message' : 'message']: message });
+      return message;
     },
     /** A file as a message's `document`, or one size of its `photo`. */
     file(name, bytes) {

@@ -33,6 +33,11 @@ test('Markdown keeps its formatting, and HTML in it stays text', () => {
   ]);
 });
 
+test('text that Markdown would swallow is kept', () => {
+  for (const source of ['See src/__init__.py', '[Afterwards]: deploy', '| a | b |\n|-|-|\n| `x || y` | z |'])
+    expect(parseHtml(markdownMessages(source)[0]).text).toBe(source);
+});
+
 test('a code block that fits one message is never cut', () => {
   const code = 'line();\n'.repeat(300).trim();
   const pages = markdownMessages(`${'word '.repeat(500)}\n\n\`\`\`\n${code}\n\`\`\``);

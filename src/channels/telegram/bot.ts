@@ -17,6 +17,7 @@ interface Parts {
 }
 
 const POLL_SECONDS = 30;
+const HEARD = ['message', 'edited_message', 'callback_query'] as const;
 const BACK_OFF_MS = [500, 1000, 2000, 5000, 10_000, 30_000];
 /** Two pollers take turns at failing, so one good poll does not show that the other has gone. */
 const CONFLICT_MS = 8000;
@@ -73,15 +74,18 @@ export class Bot {
   async #poll(tried: () => void): Promise<void> {
     const { signal } = this.#life;
     let offset: number | undefined;
-    let [failures, conflictUntil] = [0, 0];
+    let [failures, conflictUntil, polledAt] = [0, 0, 0];
     while (!signal.aborted) {
       let waitMs = 0;
       try {
         if (!this.username) await this.#introduce();
         // After a start or a fault the poll is short, so that its success shows at once.
         const timeout = !this.#reachedAt ? 0 : this.problem ? 2 : POLL_SECONDS;
-        const asked = { offset, timeout, allowed_updates: ['message', 'callback_query'] as const };
+        const asked = { offset, timeout, allowed_updates: HEARD };
         const updates = await this.#api.getUpdates(asked, within((timeout + 10) * 1000, signal));
+        // A computer that slept was out of reach too, though no call failed.
+        if (Date.now() - polledAt > STALE_MS) this.#reachedAt = 0;
+        polledAt = Date.now();
         if (!this.#reachedAt) this.#conversation?.catchUp();
         else if (!updates.length) waitMs = 50;
         this.#reachedAt ||= Date.now();
@@ -118,8 +122,8 @@ export class Bot {
   }
 
   async #hear(update: Update): Promise<void> {
-    const { message, callback_query: tap } = update;
-    const [from, chat] = [(message ?? tap)?.from, (message ?? tap?.message)?.chat];
+    const { message, edited_message: edited, callback_query: tap } = update;
+    const [from, chat] = [(message ?? edited ?? tap)?.from, (message ?? edited ?? tap?.message)?.chat];
     if (this.#life.signal.aborted || !from || chat?.type !== 'private' || chat.id !== from.id) return;
     const code = message?.text?.match(/^\/start (\S+)$/)?.[1];
     if (code) await this.#owner.redeem(code, from.id);

@@ -24,14 +24,25 @@ interface Section {
 
 /** Leaves room for the outcome. */
 const CARD_CHARACTERS = 3500;
+const MOST_ENTITIES = 98;
 const PAGED_CHARACTERS = 12_000;
 /** Masking more than this would hold up other requests. */
 const MOST_CHARACTERS = 2_000_000;
 const PREVIEW_CHARACTERS = 300;
 const ICONS = { permission: '🔐', question: '❓', plan: '📋', form: '📝', terminal: '🖥' } as const;
 const MASKED = '⚠ Parts that look like secrets are masked, so this is not the exact text. The app has it: /app';
+const HIDDEN = '⚠ Masking what looks like a secret hides too much of this. Read and allow it in the app: /app';
 
 export const isTooLarge = ({ deferredBytes = 0 }: Request): boolean => deferredBytes > MOST_CHARACTERS;
+
+/** Masking can take a stretch of a command, or lines of a file, for one secret, and so hide what would be done. */
+function hidesTooMuch({ kind, parts }: Request): boolean {
+  const hides = ({ text, language }: Section): boolean => {
+    const breaks = language === 'bash' ? /[\n;&|<>`]|\$\(/ : '\n';
+    return maskSecrets(text).split(breaks).length < text.split(breaks).length;
+  };
+  return kind === 'permission' && parts.map(partSection).some(hides);
+}
 
 function partSection(part: Part): Section {
   if (part.type === 'command') return { text: part.text, language: 'bash' };
@@ -87,14 +98,15 @@ export function cardText(request: Request): CardText {
     line(visibleText(about), 150),
     flags.length > 0 && `⚠ <b>${line(flags.join(', '), 400)}</b>`,
   );
+  const warning = masked && (hidesTooMuch(request) ? HIDDEN : MASKED);
   const card = (...body: string[]): string =>
-    [head, ...body, masked && MASKED, hint(request) && `<i>${hint(request)}</i>`].filter(Boolean).join('\n\n');
+    [head, ...body, warning, hint(request) && `<i>${hint(request)}</i>`].filter(Boolean).join('\n\n');
   if (isTooLarge(request))
     return { html: card('⚠ This is too large for Telegram. Read and allow it in the app: /app') };
 
   const text = sections.map(sectionText).join('\n\n');
   const whole = text.length <= CARD_CHARACTERS && card(...sections.map(sectionHtml));
-  if (whole && whole.length <= CARD_CHARACTERS) return { html: whole };
+  if (whole && whole.length <= CARD_CHARACTERS && whole.split('</').length <= MOST_ENTITIES) return { html: whole };
   const [first, ...others] = sections;
   if (first?.language === 'markdown' && text.length <= PAGED_CHARACTERS) {
     const html = card('The whole text is in the messages above.', ...others.map(sectionHtml));
@@ -118,7 +130,7 @@ export function cardButtons(request: Request, { answers, ticked }: Pick<Card, 'a
   if (kind === 'terminal') return [];
   const handBack = hidden ? [[button('Leave to the terminal', 'card:terminal')]] : [];
   const deny = button(kind === 'question' || kind === 'form' ? 'Decline' : 'Deny', 'card:deny');
-  if (kind === 'form' || isTooLarge(request)) return [[deny], ...handBack];
+  if (kind === 'form' || isTooLarge(request) || hidesTooMuch(request)) return [[deny], ...handBack];
   const [step, question] = [answers.length, questions[answers.length]];
   if (!question) {
     const always = suggestions.map((suggestion, index) => [button(label(suggestion.label), `card:allow:${index}`)]);

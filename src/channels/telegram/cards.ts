@@ -58,7 +58,11 @@ export class Cards {
   /** Returns a word for the tap's toast. */
   async tap(messageId: number, [action, first, second]: string[]): Promise<string | undefined> {
     const card = await this.#at(messageId);
-    if (!card) return ENDED;
+    if (!card) {
+      // A card is sent again when Telegram's answer is lost, so this may be a copy of one that is still open.
+      this.#context.chat.dropButtons(messageId);
+      return 'Those buttons are out of date, so nothing was changed. /status shows what is open.';
+    }
     if (action === 'deny' || action === 'terminal') return this.#decide(card, { action });
     if (action === 'allow') return this.#decide(card, { action, suggestion: first ? Number(first) : undefined });
     const request = this.request(card.requestId);

@@ -59,6 +59,11 @@ export class Chat {
     return sent;
   }
 
+  /** Sends without waiting, so that a 429 holds up none of what the owner asks for next. */
+  say(html: string, sending?: Sending): void {
+    this.background(this.send(html, sending));
+  }
+
   /** Follows the messages before it, and holds up none that come after. */
   async sendFile(name: string, bytes: Uint8Array, sending: Sending = {}): Promise<number> {
     await this.#last;
@@ -87,6 +92,11 @@ export class Chat {
   /** Stops a button's spinner. Telegram refuses that for an old tap, which does no harm. */
   acknowledge(tapId: string, text?: string): void {
     this.#api.answerCallbackQuery(tapId, { text }, within(TIMEOUT_MS.text, this.#life.signal)).catch(() => {});
+  }
+
+  /** Telegram refuses this where the buttons have gone already, which does no harm. */
+  dropButtons(id: number): void {
+    this.#api.editMessageReplyMarkup(this.#id, id, {}, within(TIMEOUT_MS.text, this.#life.signal)).catch(() => {});
   }
 
   async fetchFile(fileId: string): Promise<Uint8Array> {

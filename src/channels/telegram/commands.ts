@@ -23,10 +23,10 @@ const LISTED = 20;
 /** A folder is quoted, or starts as a path does. Phones turn straight quotes into curly ones. */
 const FOLDER = /^(?:["“]((?:[~/]|[a-z]:[\\/])[^"”]*)["”]|((?:[~/]|[a-z]:[\\/])\S*))\s*/i;
 
-function help({ core, chat, deviceId }: Asked): Promise<unknown> {
+function help({ core, chat, deviceId }: Asked): void {
   const role = core.store.state.devices.find(({ id }) => id === deviceId)?.role;
   const more = `To send messages and files too, run \`farhand devices grant ${deviceId} control\` on your computer.`;
-  return chat.send(
+  chat.say(
     [
       `<b>Farhand</b> on ${line(core.store.state.machine)}. This chat has the ${role} role.`,
       role === 'control'
@@ -38,18 +38,18 @@ function help({ core, chat, deviceId }: Asked): Promise<unknown> {
   );
 }
 
-function sessions({ targets, chat }: Asked): Promise<unknown> {
+function sessions({ targets, chat }: Asked): void {
   const running = targets.running();
-  if (!running.length) return chat.send('No session is running. Start one with /new FOLDER.');
+  if (!running.length) throw new NoTarget('No session is running. Start one with /new FOLDER.');
   const more = running.length > LISTED && `and ${running.length - LISTED} more: /target NAME finds one.`;
   const rows = running.slice(0, LISTED).map(statusLine);
-  return chat.send(`${lines(...rows, more)}\n\nTap one to write to it.`, { buttons: targets.buttons() });
+  chat.say(`${lines(...rows, more)}\n\nTap one to write to it.`, { buttons: targets.buttons() });
 }
 
-async function target({ targets, chat, memory, rest }: Asked): Promise<unknown> {
+async function target({ targets, chat, memory, rest }: Asked): Promise<void> {
   if (rest === 'off') {
     memory.change({ target: undefined, followed: [] });
-    return chat.send('No session is chosen or followed now. Requests and alerts still arrive.');
+    return chat.say('No session is chosen or followed now. Requests and alerts still arrive.');
   }
   const all = await targets.all();
   const fitting = all.filter(({ id, name }) => id.startsWith(rest) || name.toLowerCase().includes(rest.toLowerCase()));
@@ -58,17 +58,17 @@ async function target({ targets, chat, memory, rest }: Asked): Promise<unknown> 
   if (rest && only?.kind === 'session' && !fitting.slice(1).some(({ kind }) => kind === 'session'))
     return targets.choose(only);
   if (!only) throw new NoTarget(rest ? `Nothing that is running matches “${label(rest)}”.` : 'Nothing is running.');
-  return chat.send('Where should messages go?', { buttons: targets.buttons(fitting) });
+  chat.say('Where should messages go?', { buttons: targets.buttons(fitting) });
 }
 
-async function start(asked: Asked): Promise<unknown> {
+async function start(asked: Asked): Promise<void> {
   const { api, memory, targets, rest } = asked;
   const [named = '', quoted, bare] = rest.match(FOLDER) ?? [];
   const cwd = quoted ?? bare ?? sessionOf(asked, memory.kept.target?.id ?? '')?.cwd;
   if (!cwd) throw new FarhandError('invalid', 'Name a folder, and a prompt if you like: `/new ~/shop fix the cart`');
   const launched = await api.call<Launched>('POST', '/api/sessions', { cwd, prompt: rest.slice(named.length) });
   memory.follow(launched.id);
-  return targets.choose({ kind: 'session', id: launched.id, name: label(`the new session in ${launched.cwd}`, 120) });
+  targets.choose({ kind: 'session', id: launched.id, name: label(`the new session in ${launched.cwd}`, 120) });
 }
 
 async function status(asked: Asked): Promise<void> {
@@ -84,16 +84,16 @@ async function status(asked: Asked): Promise<void> {
     line(facts.join(' · '), 300),
     terminal ? await targets.screen(terminal) : statusText && line(statusText),
   );
-  await chat.send(html, { sessionId: session?.id });
-  for (const { id, sessionId } of requests) if (sessionId === chosen.id) await cards.show(id);
+  chat.say(html, { sessionId: session?.id });
+  for (const { id, sessionId } of requests) if (sessionId === chosen.id) chat.background(cards.show(id));
 }
 
-async function press({ targets, chat }: Asked, terminalId: string, key: string, name: string): Promise<unknown> {
+async function press({ targets, chat }: Asked, terminalId: string, key: string, name: string): Promise<void> {
   await targets.type(terminalId, key);
-  return chat.send(`Pressed ${name}. /status shows the screen.`);
+  chat.say(`Pressed ${name}. /status shows the screen.`);
 }
 
-async function cancel(asked: Asked): Promise<unknown> {
+async function cancel(asked: Asked): Promise<void> {
   const { core, api, chat, deviceId } = asked;
   const { kind, id, name } = await asked.targets.resolve(asked.replyTo);
   if (kind === 'pane') return press(asked, id, '\x03', 'Ctrl-C');
@@ -110,17 +110,17 @@ async function cancel(asked: Asked): Promise<unknown> {
     stops && `Stopping ${bold(name)}.`,
     queued.length > 0 && `Queued messages cancelled: ${queued.length}.`,
   );
-  return chat.send(said, { sessionId: id });
+  chat.say(said, { sessionId: id });
 }
 
-async function escapeKey(asked: Asked): Promise<unknown> {
+async function escapeKey(asked: Asked): Promise<void> {
   const chosen = await asked.targets.resolve(asked.replyTo);
   // Stopping a turn presses Escape too, and clears up after it.
   const interrupts = sessionOf(asked, chosen.id)?.status === 'working';
   const terminalId = !interrupts && (await asked.targets.terminalOf(chosen));
   if (terminalId) return press(asked, terminalId, '\x1b', 'Escape');
   await asked.api.call('POST', sessionUrl(chosen.id, '/stop'));
-  return asked.chat.send(`Stopping ${bold(chosen.name)}.`, { sessionId: chosen.id });
+  asked.chat.say(`Stopping ${bold(chosen.name)}.`, { sessionId: chosen.id });
 }
 
 /** `on` and `off` say which; with neither, the switch flips. */
@@ -129,16 +129,16 @@ function switched(rest: string, now: boolean): boolean {
   return rest ? rest.toLowerCase() === 'on' : !now;
 }
 
-async function raw({ core, api, chat, rest }: Asked): Promise<unknown> {
+async function raw({ core, api, chat, rest }: Asked): Promise<void> {
   const { enabled, over, baseUrl } = core.settings.current.summaries;
   const whole = switched(rest, !enabled);
   await api.call('PATCH', '/api/settings', { 'summaries.enabled': !whole });
   const by = baseUrl ? new URL(baseUrl).host : 'your agent’s model, on your account';
   const summarised = `Summaries are on: a reply of over ${over} characters is summarised by ${line(by)}. /raw turns them off.`;
-  return chat.send(whole ? 'Replies come raw, in full. /raw turns summaries on.' : summarised);
+  chat.say(whole ? 'Replies come raw, in full. /raw turns summaries on.' : summarised);
 }
 
-async function model({ core, api, chat, summariser, rest }: Asked): Promise<unknown> {
+async function model({ core, api, chat, summariser, rest }: Asked): Promise<void> {
   if (rest) await api.call('PATCH', '/api/settings', { 'summaries.model': rest === 'default' ? null : rest });
   const { enabled, baseUrl, model: chosen } = core.settings.current.summaries;
   const offered = baseUrl ? [] : summariser.models;
@@ -146,7 +146,7 @@ async function model({ core, api, chat, summariser, rest }: Asked): Promise<unkn
     `The model for summaries is ${bold(chosen || offered[0] || 'not chosen')}.${rest ? '' : ' /model NAME picks another.'}`,
     !enabled && 'Summaries are off. /raw turns them on.',
   );
-  return chat.send(html, { buttons: rest || baseUrl ? [] : [offered.map((name) => button(name, `model:${name}`))] });
+  chat.say(html, { buttons: rest || baseUrl ? [] : [offered.map((name) => button(name, `model:${name}`))] });
 }
 
 async function get({ api, chat, targets, rest, replyTo }: Asked): Promise<void> {
@@ -160,26 +160,28 @@ async function get({ api, chat, targets, rest, replyTo }: Asked): Promise<void> 
     const fix = 'Download it with the app: /app';
     throw new FarhandError('too-large', `Telegram lets a bot send at most 50 MB, and ${name} is larger. ${fix}`);
   }
-  await chat.sendFile(name, await api.download(url), { sessionId: id });
+  chat
+    .sendFile(name, await api.download(url), { sessionId: id })
+    .catch((error) => chat.say(sentence(`${name} was not sent. ${error.message}`)));
 }
 
-async function away({ core, api, chat, rest }: Asked): Promise<unknown> {
+async function away({ core, api, chat, rest }: Asked): Promise<void> {
   const on = switched(rest, core.store.state.away);
   await api.call('PUT', '/api/away', { away: on });
-  return chat.send(on ? 'Away is on: prompts and finished turns wait for you here.' : 'Away is off.');
+  chat.say(on ? 'Away is on: prompts and finished turns wait for you here.' : 'Away is off.');
 }
 
-function app({ core, chat }: Asked): Promise<unknown> {
+function app({ core, chat }: Asked): void {
   const url = core.alerts.baseUrl();
   if (!url) throw new FarhandError('conflict', 'The app has no address just now. Run `farhand doctor`.');
   const reach =
     !url.startsWith('https:') &&
     'It opens only on your own network. `farhand expose` gives it an address that works anywhere.';
   const pairing = 'A new browser needs a code from `farhand pair`.';
-  return chat.send(lines(escapeHtml(url), sentence(lines(reach, pairing))));
+  chat.say(lines(escapeHtml(url), sentence(lines(reach, pairing))));
 }
 
-export const COMMANDS = new Map<string, [run: (asked: Asked) => Promise<unknown>, description?: string]>([
+export const COMMANDS = new Map<string, [run: (asked: Asked) => unknown, description?: string]>([
   ['start', [help]],
   ['sessions', [sessions, 'List the running sessions']],
   ['target', [target, 'Choose a session or a tmux pane']],

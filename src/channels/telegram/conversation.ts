@@ -9,17 +9,19 @@ import { useChannel } from '../use-channel.ts';
 import { Cards } from './cards.ts';
 import { COMMANDS } from './commands.ts';
 import { type Context, sessionOf } from './context.ts';
-import { bold, escapeHtml, label, sentence } from './html.ts';
+import { bold, escapeHtml, label, lines, sentence } from './html.ts';
 import { Progress } from './progress.ts';
 import { fileOf, Prompts } from './prompts.ts';
 import { Replies } from './replies.ts';
 import { NoTarget, Targets } from './targets.ts';
+import { promptText, typedText } from './typed-text.ts';
 
 /** Time for held hooks to come back after a restart. */
 const RETURN_MS = 5000;
 /** Files sent together arrive as separate messages, within about this time of each other. */
 const ALBUM_MS = 800;
 const STALE = 'Farhand was not reachable when you sent this, so it was not run. Send it again if you still want it.';
+const EDITED = 'An edit changes nothing here. Send the new text as a message of its own.';
 const UNSAVED = 'Farhand cannot write to its disk, so this was not run. `farhand logs` has the details.';
 
 /** Everything between Farhand and one owner. It ends when the owner's device is revoked. */
@@ -61,15 +63,16 @@ export class Conversation {
     for (const id of standing.flatMap(({ requestIds }) => requestIds)) chat.background(this.#cards.show(id));
   }
 
-  hear({ update_id: id, message, callback_query: tap }: Update, stale: boolean): void {
+  hear({ update_id: id, message, edited_message: edited, callback_query: tap }: Update, stale: boolean): void {
     const { chat, memory } = this.#context;
     const taken = memory.take(id);
     if (taken === 'repeat') return;
     if (tap) chat.background(this.#tap(tap));
+    if (edited?.text ?? edited?.caption) chat.say(EDITED, { replyTo: edited.message_id, silent: true });
     if (!message) return;
     const { message_id: replyTo, media_group_id: group, text } = message;
     if (taken === 'unsaved' || (stale && !/^\/(start|help)\b/.test(text ?? ''))) {
-      chat.background(chat.send(sentence(stale ? STALE : UNSAVED), { replyTo, silent: true }));
+      chat.say(sentence(stale ? STALE : UNSAVED), { replyTo, silent: true });
       return;
     }
     if (group && this.#albums.get(group)?.push(message)) return;
@@ -123,14 +126,14 @@ export class Conversation {
     const [message] = album;
     const { text, reply_to_message: replied } = message;
     if (text === undefined) {
-      if (fileOf(message)) return this.#prompts.send(album.flatMap(({ caption }) => caption ?? []).join('\n'), album);
+      if (fileOf(message)) return this.#prompts.send(lines(...album.map(promptText)), album);
       if (message.pinned_message) return;
       throw new FarhandError('invalid', 'Farhand takes text, photos, videos and files.');
     }
-    const [, name, rest = ''] = text.match(/^\/(\w+)(?:@\w+)?(?:\s+([\s\S]*))?$/) ?? [];
-    if (name) return this.#command(name.toLowerCase(), rest.trim(), replied?.message_id);
-    if (replied && (await this.#cards.reply(replied.message_id, text))) return;
-    return this.#prompts.send(text.replace(/^\/(?=\/\w)/, ''), album);
+    const [, name, rest = ''] = typedText(message, false).match(/^\/(\w+)(?:@\w+)?(?:\s+([\s\S]*))?$/) ?? [];
+    if (name && !message.forward_origin) return this.#command(name.toLowerCase(), rest.trim(), replied?.message_id);
+    if (replied && (await this.#cards.reply(replied.message_id, promptText(message)))) return;
+    return this.#prompts.send(promptText(message), album);
   }
 
   async #command(name: string, rest: string, replyTo?: number): Promise<unknown> {
@@ -179,6 +182,6 @@ export class Conversation {
     if (!known) core.log.error('A Telegram message failed', error);
     const { message } = known ? error : new FarhandError('internal');
     const buttons = error instanceof NoTarget ? this.#targets.buttons() : [];
-    chat.background(chat.send(sentence(message), { replyTo, buttons }));
+    chat.say(sentence(message), { replyTo, buttons });
   }
 }

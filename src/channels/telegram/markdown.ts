@@ -25,6 +25,8 @@ function inline(tokens: Token[], tags: string[]): Span[] {
       case 'strong':
       case 'em':
       case 'del':
+        // Python's `__init__` is a name far more often than it is bold.
+        if (/^__\w+__$/.test(token.raw)) return [{ text: token.raw, tags }];
         return inline(token.tokens, within(tags, STYLES[token.type]));
       case 'codespan':
         return [{ text: token.text, tags: asCode(tags, 'code') }];
@@ -42,7 +44,10 @@ function inline(tokens: Token[], tags: string[]): Span[] {
 }
 
 /** Telegram has no tables, so the columns are lined up in a code block. */
-function table({ header, rows }: Tokens.Table): string {
+function table({ header, rows, raw }: Tokens.Table): string {
+  // Markdown drops the cells past the header's last, as after a `||` in code.
+  const cellsIn = (row: string): number => row.replace(/\\\||^\s*\||\|\s*$/g, '').split('|').length;
+  if (raw.split('\n').some((row) => cellsIn(row) > header.length)) return raw.trim();
   const textOf = ({ tokens }: Tokens.TableCell): string => inline(tokens, []).reduce((all, { text }) => all + text, '');
   const cells = [header, ...rows].map((row) => row.map(textOf));
   const widths = header.map((_, at) => Math.min(WIDEST_COLUMN, Math.max(...cells.map((row) => row[at]?.length ?? 0))));
@@ -76,7 +81,6 @@ function blocks(tokens: Token[], tags: string[], depth = 0): Span[][] {
   return (tokens as MarkedToken[]).flatMap((token): Span[][] => {
     switch (token.type) {
       case 'space':
-      case 'def':
       case 'checkbox':
         return [];
       case 'code': {
@@ -94,6 +98,8 @@ function blocks(tokens: Token[], tags: string[], depth = 0): Span[][] {
         return [joined(blocks(token.tokens, [QUOTE], depth), [QUOTE])];
       case 'list':
         return [list(token, tags, depth)];
+      case 'def':
+        return [[{ text: token.raw.trim(), tags }]];
       case 'hr':
         return [[{ text: '———', tags }]];
       default:

@@ -11,10 +11,12 @@ import { bold, line, sessionName } from './html.ts';
 import { LiveMessage } from './live-message.ts';
 import type { Target } from './memory.ts';
 import type { Targets } from './targets.ts';
+import { isStyled } from './typed-text.ts';
 
 const DOWNLOAD_BYTES = 20 * 2 ** 20;
 /** Time for a command to print something before its screen is shown. */
 const OUTPUT_MS = 700;
+const STYLED = 'Telegram turned part of that into formatting, so it was not typed. Send it between backticks.';
 
 const WAITS: Record<NonNullable<Session['route']>, string> = {
   typed: 'It is busy, and reads this at its next step.',
@@ -28,10 +30,11 @@ export function fileOf({
   document,
   photo,
   video,
+  audio,
   message_id: id,
 }: Incoming): { id: string; name: string; size: number } | undefined {
-  const file = document ?? video ?? photo?.at(-1);
-  const name = (document ?? video)?.file_name ?? (photo ? `photo-${id}.jpg` : `file-${id}`);
+  const file = document ?? video ?? audio ?? photo?.at(-1);
+  const name = (document ?? video ?? audio)?.file_name ?? (photo ? `photo-${id}.jpg` : `file-${id}`);
   return file && { id: file.file_id, name, size: file.file_size ?? 0 };
 }
 
@@ -62,8 +65,11 @@ export class Prompts {
     }
     const target = await this.#targets.resolve(replied?.message_id);
     if (target.kind === 'pane') {
-      if (files.length) throw new FarhandError('invalid', 'Files go to a session. Choose one with /sessions.');
-      return this.#enter(target, text);
+      const [typed] = album;
+      if (files.length || typed.forward_origin)
+        throw new FarhandError('invalid', 'Files and forwarded messages go to a session. Choose one with /sessions.');
+      if (isStyled(typed)) throw new FarhandError('invalid', STYLED);
+      return this.#enter(target, typed.text?.replace(/^\/(?=\/\w)/, '') ?? '');
     }
     const paths: string[] = [];
     for (const { id, name } of files) {
@@ -82,7 +88,7 @@ export class Prompts {
     const body = { text: withAttachments(text, paths) };
     const { message } = await api.call<{ message: Message }>('POST', sessionUrl(target.id, '/messages'), body);
     memory.follow(target.id);
-    memory.link(replyTo, target.id);
+    for (const { message_id: id } of album) memory.link(id, target.id);
     const wait = isAtWork(before) || before?.route === 'none' ? WAITS[before?.route ?? 'none'] : undefined;
     this.#receipts.set(message.id, { live: this.#receipt(target.id, replyTo), wait });
     this.hear(this.#context.core.store.state.messages.find(({ id }) => id === message.id) ?? message);
@@ -130,6 +136,6 @@ export class Prompts {
     await this.#targets.type(id, plainText(text), true);
     await this.#targets.type(id, '\r');
     await delay(OUTPUT_MS);
-    await this.#context.chat.send(`🖥 ${bold(name)}\n${await this.#targets.screen(id)}`);
+    this.#context.chat.say(`🖥 ${bold(name)}\n${await this.#targets.screen(id)}`);
   }
 }

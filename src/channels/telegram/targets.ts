@@ -62,15 +62,15 @@ export class Targets {
   async tap(key: string | undefined): Promise<void> {
     const target = (await this.all()).find((one) => keyOf(one) === key);
     if (!target) throw new NoTarget('That one has ended.');
-    await this.choose(target);
+    this.choose(target);
   }
 
-  async choose(target: Target): Promise<void> {
+  choose(target: Target): void {
     const { memory, chat } = this.#context;
     memory.change({ target });
     const sessionId = target.kind === 'session' ? target.id : undefined;
     const pane = 'is a terminal with no agent. Each message is now typed into it and entered, so a shell runs it.';
-    await chat.send(sessionId ? `Messages now go to ${bold(target.name)}.` : `🖥 ${bold(target.name)} ${pane}`, {
+    chat.say(sessionId ? `Messages now go to ${bold(target.name)}.` : `🖥 ${bold(target.name)} ${pane}`, {
       sessionId,
     });
   }
@@ -81,7 +81,7 @@ export class Targets {
     const linked = kept.links.find(({ messageId }) => messageId === replyTo)?.sessionId;
     if (replyTo && !linked && replyTo <= kept.forgotten)
       throw new NoTarget('That message is too old to tell its session, so nothing was sent.');
-    if (!linked && kept.target?.kind === 'pane') return kept.target;
+    if (!linked && kept.target?.kind === 'pane') return this.#inPane(kept.target);
     const id = linked ?? kept.target?.id;
     if (id) {
       const session = sessionOf(this.#context, id);
@@ -94,7 +94,7 @@ export class Targets {
     const [only, ...others] = this.running();
     if (!only) throw new NoTarget('No session is running. Start one with /new FOLDER.');
     if (others.length) throw new NoTarget('Choose a session first, then send that again.');
-    await this.choose(sessionTarget(only));
+    this.choose(sessionTarget(only));
     return sessionTarget(only);
   }
 
@@ -113,9 +113,27 @@ export class Targets {
       'GET',
       terminalUrl(terminalId, '/screen?lines=200'),
     );
-    const last = maskSecrets(text).trimEnd().split('\n').slice(-SCREEN.lines);
-    const shown = last.map((row) => row.trimEnd().replace(/([─━═ ])\1{40,}/g, (run) => run.slice(0, 40))).join('\n');
+    const rows = maskSecrets(text)
+      .split('\n')
+      .map((row) => row.trimEnd());
+    // An agent may keep its prompt at the bottom of the screen, far below its last words.
+    const last = rows
+      .filter((row, at) => row || rows[at - 1])
+      .join('\n')
+      .trimEnd()
+      .split('\n')
+      .slice(-SCREEN.lines);
+    const shown = last.join('\n').replace(/([─━═ ])\1{40,}/g, (run) => run.slice(0, 40));
     return shown.trim() ? `<pre>${escapeHtml(shown.slice(-SCREEN.characters))}</pre>` : '<i>The screen is blank.</i>';
+  }
+
+  /** An agent that has started in the chosen pane takes its place, since an Enter typed there could answer a dialog. */
+  async #inPane(pane: Target): Promise<Target> {
+    const terminal = (await this.#terminals()).find(({ id }) => id === pane.id);
+    const session = sessionOf(this.#context, (terminal && agentIn(terminal)) ?? '');
+    if (!session || session.status === 'ended') return pane;
+    this.choose(sessionTarget(session));
+    return sessionTarget(session);
   }
 
   async #terminals(): Promise<Terminal[]> {
