@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { withBot } from '../support/fake-telegram.js';
 import { playedSession } from '../support/hook-caller.js';
+import { serve } from '../support/loopback.js';
+import { run } from '../support/sandbox.js';
 
 const prompts = (box) => box.audit().flatMap(({ action, detail }) => (action === 'message.send' ? detail : []));
 const names = ({ buttons }) => buttons.map(({ text }) => text);
@@ -74,4 +76,32 @@ test('what was sent while the computer slept is not run', async () => {
   await telegram.ask('/away off', 'Away is off');
   box.write('slept', '');
   expect((await telegram.ask('/away on', '')).text).toContain('so it was not run');
+});
+
+test('after a restart, an option tapped meanwhile counts, and a card that had not left is sent', async () => {
+  const pushed = [];
+  const other = await serve((_request, response, body) => response.end('{}', () => pushed.push(String(body))));
+  const { box, telegram } = await withBot('approve', { config: { ntfy: { server: other.url, topic: 'alerts' } } });
+  const session = playedSession(box);
+  const options = ['Red', 'Green'].map((label) => ({ label, description: 'paint' }));
+  const asked = session.ask('AskUserQuestion', { questions: [{ question: 'Walls?', options, multiSelect: false }] });
+  const quiz = await telegram.shows('Walls?');
+  await telegram.ask('/help', 'approve role');
+  telegram.faults.sendMessage = [[429, 'Too Many Requests', { retry_after: 600 }]];
+  session.ask('Bash', { command: 'touch later' });
+  await expect.poll(() => pushed.join()).toContain('touch later');
+
+  // The hooks are slower to come back than the bot.
+  const children = await run('pgrep', ['-P', String(process.pid), '-f', box.data], { env: box.env });
+  const hooks = children.stdout.match(/\d+/g).map((pid) => -pid);
+  expect(hooks).toHaveLength(2);
+  for (const pid of hooks) process.kill(pid, 'SIGSTOP');
+  await box.crash();
+  const tapped = telegram.tap(quiz, 'Green');
+  await box.farhand('start');
+  await telegram.ask('/away off', 'Away is off');
+  for (const pid of hooks) process.kill(pid, 'SIGCONT');
+  expect(await tapped).toBe('Answered by Telegram');
+  await telegram.shows('touch later');
+  expect((await asked.decision()).updatedInput.answers).toEqual({ 'Walls?': 'Green' });
 });

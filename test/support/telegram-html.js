@@ -18,9 +18,10 @@ export function parseHtml(html) {
     } else if (/^[<>]/.test(piece)) {
       const type = piece.match(TAG)?.[1].split(' ')[0];
       if (!type) throw new Error(`can't parse entities: unsupported start tag ${piece}`);
-      const around = open.map((entity) => entity.type).filter((outer) => outer !== 'blockquote' || type === outer);
+      const around = open.map((entity) => entity.type);
       const isCode = [...around, type].some((name) => name === 'pre' || name === 'code');
-      const nests = isCode ? !around.length || `${around},${type}` === 'pre,code' : !around.includes(type);
+      const clashes = (outer) => outer === type || ![outer, type].some((name) => /^[bius]$/.test(name));
+      const nests = isCode ? !around.length || `${around},${type}` === 'pre,code' : !around.some(clashes);
       if (!nests) throw new Error(`can't parse entities: ${type} inside ${around}`);
       open.push({ type, tag: piece, offset: text.length });
     } else text += piece;

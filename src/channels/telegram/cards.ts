@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { FarhandError } from '../../protocol/errors.ts';
 import { outcomeText } from '../../protocol/outcome-text.ts';
 import type { Answer, Decision, Outcome, Request } from '../../protocol/requests.ts';
@@ -8,11 +9,14 @@ import { LiveMessage } from './live-message.ts';
 import type { Card } from './memory.ts';
 
 const ICONS: Partial<Record<Outcome['result'], string>> = { allowed: '✅', denied: '🚫' };
+/** Time for held hooks to come back after a restart. */
+const RETURN_MS = 5000;
 const ENDED = 'That request has already ended, so nothing was changed.';
 
 /** The message of each request, from its buttons to its outcome. */
 export class Cards {
   readonly #context: Context;
+  readonly #returnedBy = performance.now() + RETURN_MS;
   /** By request id. */
   readonly #showing = new Map<string, Promise<void>>();
   readonly #messages = new Map<string, LiveMessage>();
@@ -31,6 +35,12 @@ export class Cards {
       this.#showing.get(requestId) ?? this.#send(requestId, signal).finally(() => this.#showing.delete(requestId));
     this.#showing.set(requestId, showing);
     return showing;
+  }
+
+  /** Does what a restart or a lost network left undone for a request. */
+  async catchUp(requestId: string): Promise<void> {
+    await this.#returned(requestId);
+    await (this.request(requestId) ? this.show(requestId) : this.settle(requestId));
   }
 
   /** Shows how a request ended. With no outcome on record, it only says that it has. */
@@ -113,7 +123,14 @@ export class Cards {
     const find = (): Card | undefined =>
       this.#context.memory.kept.cards.find((card) => [card.messageId, ...card.above].includes(messageId));
     if (!find()) await Promise.allSettled(this.#showing.values());
+    const card = find();
+    if (card) await this.#returned(card.requestId);
     return find();
+  }
+
+  async #returned(requestId: string): Promise<void> {
+    while (performance.now() < this.#returnedBy && !this.request(requestId) && !this.outcome(requestId))
+      await delay(50);
   }
 
   #answer(request: Request, card: Card, answer: Answer): Promise<string | undefined> {

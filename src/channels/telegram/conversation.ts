@@ -16,8 +16,6 @@ import { Replies } from './replies.ts';
 import { NoTarget, Targets } from './targets.ts';
 import { promptText, typedText } from './typed-text.ts';
 
-/** Time for held hooks to come back after a restart. */
-const RETURN_MS = 5000;
 /** Files sent together arrive as separate messages, within about this time of each other. */
 const ALBUM_MS = 800;
 const STALE = 'Farhand was not reachable when you sent this, so it was not run. Send it again if you still want it.';
@@ -55,12 +53,12 @@ export class Conversation {
   /** Does what a restart or a lost network left undone. */
   catchUp(): void {
     const { core, chat, memory } = this.#context;
-    for (const { requestId } of memory.kept.cards) {
-      const waited = delay(this.#cards.outcome(requestId) ? 0 : RETURN_MS);
-      chat.background(waited.then(() => (this.#cards.request(requestId) ? undefined : this.#cards.settle(requestId))));
-    }
     const standing = core.store.state.alerts.filter(({ resolved, quiet }) => !resolved && !quiet);
-    for (const id of standing.flatMap(({ requestIds }) => requestIds)) chat.background(this.#cards.show(id));
+    const ids = [
+      ...memory.kept.cards.map(({ requestId }) => requestId),
+      ...standing.flatMap(({ requestIds }) => requestIds),
+    ];
+    for (const id of new Set(ids)) chat.background(this.#cards.catchUp(id));
   }
 
   hear({ update_id: id, message, edited_message: edited, callback_query: tap }: Update, stale: boolean): void {

@@ -6,10 +6,9 @@ const STYLES = { strong: 'b', em: 'i', del: 's' } as const;
 const QUOTE = 'blockquote';
 const WIDEST_COLUMN = 40;
 
-/** Telegram nests no tag in itself, and puts code inside nothing but a quote. */
+/** Telegram nests no tag in itself. */
 const within = (tags: string[], tag: string): string[] =>
   tags.some((open) => open.split(' ')[0] === tag.split(' ')[0]) ? tags : [...tags, tag];
-const asCode = (tags: string[], ...code: string[]): string[] => [...tags.filter((tag) => tag === QUOTE), ...code];
 
 function link({ href, text, tokens }: Tokens.Link | Tokens.Image, tags: string[]): Span[] {
   const address = `a href="${escapeHtml(href)}"`;
@@ -29,7 +28,7 @@ function inline(tokens: Token[], tags: string[]): Span[] {
         if (/^__\w+__$/.test(token.raw)) return [{ text: token.raw, tags }];
         return inline(token.tokens, within(tags, STYLES[token.type]));
       case 'codespan':
-        return [{ text: token.text, tags: asCode(tags, 'code') }];
+        return [{ text: token.text, tags: ['code'] }];
       case 'link':
       case 'image':
         return link(token, tags);
@@ -77,6 +76,13 @@ function list({ items, ordered, start }: Tokens.List, tags: string[], depth: num
   return joined(rows, tags);
 }
 
+/** The Bot API allows no code or link inside a quote, so a quote that has one only gets a bar before it. */
+function quote(spans: Span[]): Span[] {
+  if (spans.some(({ tags }) => tags.some((tag) => /^(pre|code|a )/.test(tag))))
+    return [{ text: '▎', tags: [] }, ...spans];
+  return spans.map(({ text, tags }) => ({ text, tags: [QUOTE, ...tags.filter((tag) => tag !== QUOTE)] }));
+}
+
 function blocks(tokens: Token[], tags: string[], depth = 0): Span[][] {
   return (tokens as MarkedToken[]).flatMap((token): Span[][] => {
     switch (token.type) {
@@ -86,16 +92,16 @@ function blocks(tokens: Token[], tags: string[], depth = 0): Span[][] {
       case 'code': {
         const language = token.lang?.match(/^[\w+#-]{1,30}/)?.[0];
         const code = language ? [`code class="language-${language}"`] : [];
-        return [[{ text: token.text, tags: asCode(tags, 'pre', ...code) }]];
+        return [[{ text: token.text, tags: ['pre', ...code] }]];
       }
       case 'table':
-        return [[{ text: table(token), tags: asCode(tags, 'pre') }]];
+        return [[{ text: table(token), tags: ['pre'] }]];
       case 'heading':
         return [inline(token.tokens, within(tags, 'b'))];
       case 'paragraph':
         return [inline(token.tokens, tags)];
       case 'blockquote':
-        return [joined(blocks(token.tokens, [QUOTE], depth), [QUOTE])];
+        return [quote(joined(blocks(token.tokens, [], depth), []))];
       case 'list':
         return [list(token, tags, depth)];
       case 'def':
