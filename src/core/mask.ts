@@ -14,12 +14,12 @@ const SECRET_WORD =
   '(?:pass(?:word|wd|phrase)|[_-](?:pass|pwd|auth)|secret|token|credentials?|(?:api|access|private|secret|auth|signing|encryption|master|license)[_-]?key)';
 /** `TOKEN_PROD` holds a secret; `TOKEN_FILE` only says where one is. */
 const NAME_TAIL = String.raw`(?:_(?!file|path|dir|url|name|id\b|type|count|limit)\w{1,30})?`;
-/** A value that starts with `$` refers to a secret, or runs a command that must stay in sight. */
-const VALUE = String.raw`(?:\\"[^"\n]*"|"(?!\$[({A-Z])(?:\\.|[^"\\\n]){1,4096}"?|'[^'\n]+'?|(?!\$[({A-Z_]|[=[{])[^\s"'\x60&;|]+)`;
+/** A value that starts with `$` refers to a secret, or runs a command that must stay in sight. A quote before a space is a closing one. */
+const VALUE = String.raw`(?:\\"[^"\n]*"|"(?!\$[({A-Z]|[\s;|&)])(?:\\.|[^"\\\n]){1,4096}"?|'(?![\s;|&)])[^'\n]+'?|(?!\$[({A-Z_]|[=[{])[^\s"'\x60&;|]+)`;
 
 /** Group 1 is kept. Each pattern is bounded, or starts only at the edge of a word, which keeps the time linear. */
 const PATTERNS = [
-  /()-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,50}-----|$)/g,
+  /()-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?!["'])[\s\S]*?(?:-----END [A-Z ]{0,50}-----|$)/g,
   new RegExp(String.raw`()(?<![\w-])(?:${TOKEN_SHAPES.map((shape) => shape.source).join('|')})`, 'g'),
   /()(?<!\d)\d{6,12}(?::|%3A)A[\w-]{30,8192}/g,
   /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]+/g,
@@ -32,6 +32,7 @@ const PATTERNS = [
   /(\bcurl\b[^\n|;]{0,300}? (?:-u ?|--user[ =])["']?[^\s:]{0,100}:)[^\s"']+/g,
   /(\b(?:mysql\w{0,5}|mariadb)\b[^\n|;]{0,300}? -p|\bsshpass -p ?|\bdocker login\b[^\n|;]{0,300}? -p )\S+/g,
   new RegExp(String.raw`(${SECRET_WORD}${NAME_TAIL}\\?["']?(?: {0,3}= {0,3}|: {1,3}|(?<=["']):))${VALUE}`, 'gi'),
+  new RegExp(String.raw`(${SECRET_WORD}(?:\*\*: |:\*\* |: (?=\x60))\x60?)[^\s\x60]{1,4096}`, 'gi'),
   new RegExp(String.raw`((?<![\w-])--?[\w-]{0,30}${SECRET_WORD} {1,3})(?!-)${VALUE}`, 'gi'),
 ];
 

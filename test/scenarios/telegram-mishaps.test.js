@@ -37,7 +37,7 @@ test('a card is whole or cannot be allowed, and a stray copy of it says so', asy
   const { box, telegram } = await withBot('approve');
   const session = playedSession(box);
   telegram.faults.sendMessage = ['lost'];
-  const hook = session.ask('Bash', { command: 'grep "token=" .env && rm -r "build"' });
+  const hook = session.ask('Bash', { command: 'echo token="a && rm -r build"' });
   const [stray, card] = [await telegram.shows('[masked]'), await telegram.shows('[masked]', 1)];
   expect(card.text).not.toContain('rm -r');
   expect(names(card)).toEqual(['Deny']);

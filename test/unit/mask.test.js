@@ -43,3 +43,12 @@ test('a secret that straddles the cut of a line does not show', () => {
     }),
   );
 });
+
+test('secrets written in Markdown are masked, and a closing quote opens no value', () => {
+  for (const text of ['The password: `hunter2abc`', '**Password:** hunter2abc', '**token**: `hunter2abc`']) {
+    expect(maskSecrets(text)).toBe(text.replace('hunter2abc', '[masked]'));
+  }
+  for (const text of ['grep "token=" .env && rm -r "build"', 'grep -l -- "-----BEGIN PRIVATE KEY-----" * | xargs rm']) {
+    expect(maskSecrets(text)).toBe(text);
+  }
+});
