@@ -2,6 +2,10 @@ import { connect, type Socket } from 'node:net';
 import type { Launch } from './run-folder.ts';
 
 const PROOF_BYTES = 32;
+const PROOF_MS = 5000;
+
+/** A daemon holds the pipe, but is too stuck to prove itself. */
+export class Stuck extends Error {}
 
 /** A socket's path is limited to about 100 bytes, so it is always named from inside its folder. */
 export function inFolder<Value>(folder: string, work: () => Value): Value {
@@ -19,7 +23,7 @@ export function inFolder<Value>(folder: string, work: () => Value): Value {
 
 function take(socket: Socket): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const closed = (): void => reject(new Error('The other end hung up.'));
+    const closed = (): void => reject(socket.errored ?? new Error('The other end hung up.'));
     const read = (): void => {
       const bytes: Buffer | null = socket.read(PROOF_BYTES);
       if (!bytes) return;
@@ -47,7 +51,10 @@ export async function proveSecret(socket: Socket, secret: string, side: 'client'
 
 export async function dial(run: string, { address, secret }: Pick<Launch, 'address' | 'secret'>): Promise<Socket> {
   const socket = inFolder(run, () => connect(address));
+  const giveUp = (): unknown => socket.destroy(new Stuck());
+  if (secret) socket.setTimeout(PROOF_MS, giveUp);
   await new Promise((resolve, reject) => socket.once('connect', resolve).on('error', reject));
-  if (secret) await proveSecret(socket, secret, 'client');
-  return socket;
+  if (!secret) return socket;
+  await proveSecret(socket, secret, 'client');
+  return socket.setTimeout(0, giveUp);
 }

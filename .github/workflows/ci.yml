@@ -42,6 +42,8 @@ jobs:
       - run: npx vitest run ${{ matrix.tests }}
         env:
           FARHAND_TEST_NO_PROGRAMS: "1"
-      - run: node bin/farhand.js start --host 127.0.0.1
+      - run: npm start
+        env:
+          FARHAND_HOST: 127.0.0.1
       - run: node bin/farhand.js status --json
       - run: node bin/farhand.js uninstall

@@ -108,7 +108,9 @@ export class WebPush {
     const text = pushText({ ...notice, body: resolved ?? notice.body });
     const navigate = new URL(path, subscriber.origin).href;
     const message = { app_badge: badge, notification: { ...text, navigate, tag: id, silent: Boolean(resolved) } };
-    if (isApple(subscriber)) return { web_push: 8030, ...message };
+    // Safari's versions differ in where they look for the badge.
+    const notification = { ...message.notification, app_badge: badge };
+    if (isApple(subscriber)) return { web_push: 8030, ...message, notification };
     return subscriber.buttons && covers(role, 'approve') && !resolved ? { ...message, answerable } : message;
   }
 

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { delimiter } from 'node:path';
-import which from 'which';
 import { FarhandError } from '../protocol/errors.ts';
 import { oneLine } from '../protocol/visible-text.ts';
+import { copiesIn } from '../system/find-program.ts';
 
 const DOWNLOADS = {
   tailscale: 'https://tailscale.com/download',
@@ -16,8 +16,11 @@ export type Program = keyof typeof DOWNLOADS;
 const TAILSCALE_APP = '/Applications/Tailscale.app/Contents/MacOS';
 const RUN_MS = 20_000;
 
+/** Without this variable or a terminal, Tailscale's macOS app opens its window instead of running a command. */
+export const programEnvironment = (): NodeJS.ProcessEnv => ({ ...process.env, TAILSCALE_BE_CLI: '1' });
+
 export async function findProgram(name: Program): Promise<string> {
-  const path = await which(name, { nothrow: true, path: [process.env.PATH, TAILSCALE_APP].join(delimiter) });
+  const [path] = await copiesIn([process.env.PATH, TAILSCALE_APP].join(delimiter), name);
   if (path) return path;
   const again = 'If it is installed, run `farhand stop` and `farhand start` in a shell that finds it.';
   throw new FarhandError('outside', `${name} is not on Farhand's PATH. Install it from ${DOWNLOADS[name]}. ${again}`);
@@ -26,7 +29,7 @@ export async function findProgram(name: Program): Promise<string> {
 /** Runs a program to its end, and returns what it printed. */
 export async function runProgram(name: Program, args: string[], env?: NodeJS.ProcessEnv): Promise<string> {
   const path = await findProgram(name);
-  const options = { env: { ...process.env, ...env }, timeout: RUN_MS, maxBuffer: 2 ** 26, windowsHide: true };
+  const options = { env: { ...programEnvironment(), ...env }, timeout: RUN_MS, maxBuffer: 2 ** 26, windowsHide: true };
   return new Promise((done, fail) =>
     execFile(path, args, options, (error, stdout, stderr) => {
       if (!error) return done(stdout);

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { FarhandError } from '../protocol/errors.ts';
 import { oneLine } from '../protocol/visible-text.ts';
-import { findProgram, type Program } from './programs.ts';
+import { findProgram, type Program, programEnvironment } from './programs.ts';
 import type { Way } from './way.ts';
 
 export interface Tunnel {
@@ -23,8 +23,9 @@ const TETHER = 'exec 3<&0; (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exe
 
 /** Starts a program that cannot outlive the daemon. On Windows, Node's job object sees to that. */
 function spawnTethered(path: string, args: string[]): ChildProcessWithoutNullStreams {
-  if (process.platform === 'win32') return spawn(path, args, { windowsHide: true });
-  return spawn('/bin/sh', ['-c', TETHER, 'farhand-tunnel', path, ...args], { detached: true });
+  const env = programEnvironment();
+  if (process.platform === 'win32') return spawn(path, args, { env, windowsHide: true });
+  return spawn('/bin/sh', ['-c', TETHER, 'farhand-tunnel', path, ...args], { env, detached: true });
 }
 
 /** Runs a tunnel's program, and returns once it is connected. */

@@ -13,10 +13,25 @@ export function makePrivateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
+const BUSY = { codes: ['EPERM', 'EBUSY', 'EACCES'], tries: 50, everyMs: 10 };
+
+/** Windows refuses to replace a file while anyone has it open, as hooks and virus scanners do for a moment. */
+export function whenFree<Value>(replace: () => Value, platform: string = process.platform): Value {
+  for (let tries = 1; ; tries++) {
+    try {
+      return replace();
+    } catch (error) {
+      if (platform !== 'win32' || tries === BUSY.tries || !BUSY.codes.includes(errorCode(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, BUSY.everyMs);
+    }
+  }
+}
+
 /** Replaces a file in one step, readable by its owner alone. One that is right already needs no room on the disk. */
 export function writePrivate(path: string, data: string | Buffer): void {
   makePrivateFolder(dirname(path));
-  if (!readIfThere(path)?.equals(Buffer.from(data))) writeFileAtomic.sync(path, data, { mode: 0o600 });
+  if (readIfThere(path)?.equals(Buffer.from(data))) return;
+  whenFree(() => writeFileAtomic.sync(path, data, { mode: 0o600 }));
 }
 
 /** A file's bytes, or undefined where there is no such file. Any other failure throws. */

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, relative } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
 
@@ -25,6 +25,20 @@ export const compareVersions = (a: string, b: string): number => {
   const [left, right] = [a, b].map((version) => version.split('.').map((part) => Number.parseInt(part, 10)));
   return [0, 1, 2].map((at) => (left?.[at] ?? 0) - (right?.[at] ?? 0)).find(Boolean) ?? 0;
 };
+
+/** Every copy of a command in these folders. On Windows `which` adds the current one, where anything may lie. */
+export async function copiesIn(path: string, command: string): Promise<string[]> {
+  const folders = path.split(delimiter).map((folder) => folder.replace(/^"(.*)"$/, '$1'));
+  const found = (await which(command, { path, all: true, nothrow: true })) ?? [];
+  return [...new Set(found)].filter((file) => folders.some((folder) => folder && !relative(folder, dirname(file))));
+}
+
+/** On Windows npm installs a batch file, which Node cannot start and whose arguments cmd would read as commands. */
+export async function behindShim(path: string): Promise<string> {
+  if (!/\.cmd$/i.test(path)) return path;
+  const target = /^@?"%~?dp0%?\\([^"%]+\.exe)" +%\*/im.exec(await readFile(path, 'utf8'))?.[1];
+  return target ? join(dirname(path), ...target.split('\\')) : path;
+}
 
 async function packageVersion(folder: string, npmPackage: string): Promise<string> {
   const { name, version } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'));
@@ -65,9 +79,8 @@ export async function findProgram(
 ): Promise<FoundProgram | undefined> {
   const home = env.HOME ?? homedir();
   const usual = sought.usualFolders.map((folder) => join(home, folder)).join(delimiter);
-  const search = (path: string): Promise<readonly string[] | null> =>
-    which(sought.command, { path, all: true, nothrow: true });
-  const found = [...new Set((await search(env.PATH || usual)) ?? (await search(usual)))];
+  const onPath = await copiesIn(env.PATH || usual, sought.command);
+  const found = await Promise.all((onPath.length ? onPath : await copiesIn(usual, sought.command)).map(behindShim));
   const [path] = found;
   if (!path) return undefined;
   const versions = await Promise.all(found.map((one) => versionOf(one, sought, env)));

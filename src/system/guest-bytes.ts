@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { FarhandError } from '../protocol/errors.ts';
-import { errorCode, makePrivateFolder, readIfThere, withLock, writePrivate } from './files.ts';
+import { errorCode, makePrivateFolder, readIfThere, whenFree, withLock, writePrivate } from './files.ts';
 
 const MAX_MEGABYTES = 4;
 const BACKUPS_KEPT = 10;
@@ -73,12 +73,14 @@ function replace(path: string, backups: string, before: Bytes, after: Bytes): bo
   // A name that could be foreseen could be a planted link.
   const staged = `${target}.farhand-${randomUUID()}`;
   try {
-    if (after) writeFileAtomic.sync(staged, after, { mode: stats?.mode ?? 0o600, chown: stats });
-    // Other programs do not take Farhand's lock, so this check comes after all the slow steps.
-    if (!same(readGuestBytes(path), before)) return false;
-    if (after) fs.renameSync(staged, target);
-    else fs.rmSync(target);
-    return true;
+    if (after) whenFree(() => writeFileAtomic.sync(staged, after, { mode: stats?.mode ?? 0o600, chown: stats }));
+    return whenFree(() => {
+      // Other programs do not take Farhand's lock, so this check comes after all the slow steps.
+      if (!same(readGuestBytes(path), before)) return false;
+      if (after) fs.renameSync(staged, target);
+      else fs.rmSync(target);
+      return true;
+    });
   } finally {
     fs.rmSync(staged, { force: true });
   }

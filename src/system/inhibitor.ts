@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 
+/** Progress reports would go to stderr, and be taken for a failure. */
 const WINDOWS_SCRIPT = `
+$ProgressPreference = 'SilentlyContinue'
 $power = Add-Type -PassThru -Name Power -MemberDefinition '[DllImport("kernel32.dll")] public static extern int SetThreadExecutionState(int flags);'
 [void]$power::SetThreadExecutionState(0x80000001)
 [void][Console]::OpenStandardInput().ReadByte()`;

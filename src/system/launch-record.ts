@@ -1,13 +1,14 @@
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dial } from '../../hooks/private-socket.ts';
+import { dial, Stuck } from '../../hooks/private-socket.ts';
 import { type Launch, RUN } from '../../hooks/run-folder.ts';
 import { writePrivate } from './files.ts';
 
 /** What a restarted daemon needs in order to find the same folders and programs. Nothing here is a secret. */
 const KEPT = new RegExp(
   '^(HOME|USER|LOGNAME|PATH|SHELL|LANG|LC_\\w+|TZ|TMPDIR|TMUX_TMPDIR|XDG_\\w+|DBUS_SESSION_BUS_ADDRESS|NODE_EXTRA_CA_CERTS|' +
-    'CLAUDE_CONFIG_DIR|CODEX_HOME|FARHAND_(HOST|PORT)|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|PATHEXT|TE?MP)$',
+    'CLAUDE_CONFIG_DIR|CODEX_HOME|FARHAND_(HOST|PORT)|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|PATHEXT|TE?MP|' +
+    'PROGRAM(DATA|FILES|FILES\\(X86\\)|W6432)|PSMODULEPATH|OS|PROCESSOR_ARCHITECTURE)$',
   'i',
 );
 
@@ -15,9 +16,10 @@ export function lastingEnvironment(env: NodeJS.ProcessEnv): Record<string, strin
   return Object.fromEntries(Object.entries(env).filter(([name]) => KEPT.test(name))) as Record<string, string>;
 }
 
-/** Which provider launched agents talk to, and how. Losing these in a restart could send code somewhere else. */
+/** Which provider and account launched agents and tunnels use. Losing these in a restart could send code elsewhere. */
 export function providerEnvironment(env: NodeJS.ProcessEnv): Record<string, string> {
-  const provider = /^(ANTHROPIC|CLAUDE_CODE|OPENAI|CODEX|DISABLE)_|_PROXY$/i;
+  const provider =
+    /^(ANTHROPIC|CLAUDE_CODE|OPENAI|CODEX|DISABLE|NGROK)_|_PROXY$|^(AWS_PROFILE|(AWS|CLOUD_ML)_REGION)$/i;
   return Object.fromEntries(Object.entries(env).filter(([name]) => provider.test(name))) as Record<string, string>;
 }
 
@@ -44,7 +46,9 @@ export function holdOffRevival(run: string): void {
 }
 
 export async function daemonAnswers(run: string, launch: Launch | undefined): Promise<boolean> {
-  const socket = launch && (await dial(run, launch).catch(() => undefined));
-  socket?.destroy();
-  return socket !== undefined;
+  if (!launch) return false;
+  return dial(run, launch).then(
+    (socket) => socket.destroy().destroyed,
+    (error) => error instanceof Stuck,
+  );
 }

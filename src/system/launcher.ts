@@ -26,14 +26,18 @@ exit 1
 `;
 }
 
-/** cmd reads a script while it runs it, so the last line ends the script before a newer one can be read. */
+/**
+ * cmd reads a script while it runs it, and the command may replace or delete this one. The failing `goto` ends the
+ * script first. `$PATH:` keeps cmd from taking a `node` in the current folder.
+ */
 export function batchLauncher(node: string, buildId: string): string {
   return [
     '@echo off',
     'setlocal DisableDelayedExpansion',
     `set "FARHAND_NODE=${node.replaceAll('%', '%%')}"`,
-    'if not exist "%FARHAND_NODE%" set "FARHAND_NODE=node"',
-    `"%FARHAND_NODE%" "%~dp0${win32.join('..', 'app', buildId, 'cli.cjs')}" %* && exit /b 0 || exit /b 1`,
+    'if not exist "%FARHAND_NODE%" for %%n in (node.exe) do set "FARHAND_NODE=%%~$PATH:n"',
+    'if not defined FARHAND_NODE echo farhand: needs Node 20.19 or later. See https://nodejs.org. 1>&2 & exit /b 1',
+    `endlocal & goto :no-such-label 2>nul || title %COMSPEC% & "%FARHAND_NODE%" "%~dp0${win32.join('..', 'app', buildId, 'cli.cjs')}" %*`,
     '',
   ].join('\r\n');
 }

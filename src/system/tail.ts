@@ -1,4 +1,4 @@
-import { type FSWatcher, statSync, watch } from 'node:fs';
+import { type FSWatcher, realpathSync, statSync, watch } from 'node:fs';
 import { type Line, linesBackward, linesForward } from './lines.ts';
 
 const CATCH_UP_BYTES = 128 * 1024;
@@ -56,7 +56,8 @@ export class Tail {
 /** Watching only makes things quicker. Where it fails, the owner's next poll does the work and meets the error. */
 export function watchQuietly(path: string, onChange: (name: string | null) => void): FSWatcher | undefined {
   try {
-    const watcher = watch(path, { persistent: false }, (_, name) => {
+    // On Windows, Node aborts at the first change under a short name such as RUNNER~1.
+    const watcher = watch(realpathSync.native(path), { persistent: false }, (_, name) => {
       try {
         onChange(name);
       } catch {}

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import { FarhandError } from '../protocol/errors.ts';
 
@@ -20,7 +20,7 @@ export function folder(path: string): string {
 /** Worktrees go beside the repository, where its own tools do not trip over them and no uninstall removes them. */
 export async function addWorktree(cwd: string, branch: string): Promise<string> {
   const git = (...args: string[]): Promise<string> =>
-    run('git', args, { cwd, timeout: 120_000 }).then(
+    run('git', ['-C', cwd, ...args], { timeout: 120_000, windowsHide: true }).then(
       ({ stdout }) => stdout.trimEnd(),
       (error) => {
         throw new FarhandError(
@@ -32,7 +32,7 @@ export async function addWorktree(cwd: string, branch: string): Promise<string> 
   const top = await git('rev-parse', '--show-toplevel');
   const worktree = join(dirname(top), `${basename(top)}.worktrees`, branch.replaceAll('/', '-'));
   await git('worktree', 'add', '-b', branch, worktree);
-  const counterpart = join(worktree, relative(top, cwd));
+  const counterpart = join(worktree, await git('rev-parse', '--show-prefix'), '.');
   return statSync(counterpart, { throwIfNoEntry: false }) ? counterpart : worktree;
 }
 

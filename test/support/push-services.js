@@ -85,7 +85,13 @@ export async function fakePushService() {
     if (!device) return reply(404);
     device.tries++;
     if (!vapidHolds(headers.authorization, device.publicKey, url)) return reply(403);
-    const sound = /^\d+$/.test(headers.ttl) && /^[\w-]{1,32}$/.test(headers.topic ?? 'none');
+    // Apple decodes the topic, so it must have a length that base64 can have.
+    const { ttl, topic = 'none', urgency = 'normal' } = headers;
+    const sound =
+      /^\d+$/.test(ttl) &&
+      /^[\w-]{1,32}$/.test(topic) &&
+      topic.length % 4 !== 1 &&
+      /^(very-low|low|normal|high)$/.test(urgency);
     if (!sound || headers['content-encoding'] !== 'aes128gcm') return reply(400);
     if (body.length > 4096) return reply(413);
     if (!device.status) device.received.push(device.read(body));

@@ -72,6 +72,7 @@ function tailscale() {
     TCP: { [port]: { HTTPS: true } },
     Web: { [`${name}:${port}`]: { Handlers: { '/': { Proxy: target } } } },
   });
+  if (process.env.TAILSCALE_BE_CLI !== '1') return console.log('The Tailscale GUI failed to start');
   if (fails === 'no daemon') quit(1, "failed to connect to local tailscaled; it doesn't appear to be running");
   if (String(positionals) === 'status' && values.json) {
     const BackendState = fails === 'logged out' ? 'NeedsLogin' : 'Running';
@@ -90,7 +91,7 @@ function tailscale() {
     );
     return fails === 'consent, blocking' && stay(positionals[1], { program: 'waiting' });
   }
-  if (served.TCP?.[port] || live.some((run) => run.port === port)) quit(1, `listener already exists for port ${port}`);
+  if (served.TCP?.[port] || live.some((run) => run.port === port)) quit(1, 'foreground already exists under this port');
   stay(positionals[1], { port });
   const url = new URL(`https://${name}:${port}`);
   console.log(`Available within your tailnet:\n\n${url}\n|-- proxy ${positionals[1]}\n\nPress Ctrl+C to exit.`);

@@ -25,7 +25,7 @@ test('Apple gets a declarative push with no buttons, and never a silent one', as
   ask('r');
   await expect
     .poll(() => sent)
-    .toMatchObject([{ web_push: 8030, notification: { navigate: 'https://laptop.test/#/request/r' } }]);
+    .toMatchObject([{ web_push: 8030, notification: { navigate: 'https://laptop.test/#/request/r', app_badge: 1 } }]);
   expect(sent[0].answerable).toBeUndefined();
   core.requests.end('r', 'desk');
   await core.alerts.test();

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { FarhandError } from '../../protocol/errors.ts';
 import { oneLine } from '../../protocol/visible-text.ts';
@@ -21,7 +22,9 @@ export interface Definition {
 export const MARK = 'Written by `farhand service install`';
 
 export async function call(program: string, ...args: string[]): Promise<void> {
-  await promisify(execFile)(program, args, { timeout: 30_000, windowsHide: true }).catch((error) => {
+  // Windows looks for a program in the current folder first.
+  const options = { cwd: dirname(process.execPath), timeout: 30_000, windowsHide: true };
+  await promisify(execFile)(program, args, options).catch((error) => {
     const why = error.code === 'ENOENT' ? `there is no ${program} here` : oneLine(error.stderr || error.message, 300);
     throw new FarhandError('outside', `\`${program} ${args.join(' ')}\` failed: ${why}`);
   });

@@ -46,6 +46,7 @@ export async function keep(recordFile: string): Promise<void> {
     // A new launch record cuts the wait short, so that a stop which follows it is not taken for a failed start.
     const wait = Math.min(LOOK_MS * 2 ** Math.max(0, attempts - 1), LONGEST_WAIT_MS);
     const step = everRan ? LOOK_MS : LOOK_MS / 20;
-    for (let waited = 0; waited < wait && readLaunch(run)?.pid === launch?.pid; waited += step) await delay(step);
+    const unchanged = (): boolean => existsSync(file) && readLaunch(run)?.pid === launch?.pid;
+    for (let waited = 0; waited < wait && unchanged(); waited += step) await delay(step);
   }
 }
