@@ -80,7 +80,9 @@ export function addDaemonCommands(program: Command): void {
     .description('say whether it is installed')
     .option('--json', 'print {installed, enabled, running, file}')
     .action(lazy(() => import('../service.ts'), 'status'));
-  service.command('run <record>', { hidden: true }).action(lazy(() => import('../system/service/keeper.ts'), 'keep'));
+  service
+    .command('run <record>', { hidden: true })
+    .action(lazy(() => import('../../system/service/keeper.ts'), 'keep'));
 
   const skill = program.command('skill').description('teach Claude Code to "set up phone approvals"');
   skill
