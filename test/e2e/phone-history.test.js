@@ -55,7 +55,7 @@ test('sessions are grouped by need, and can be searched, renamed, pinned, archiv
   await button(page, 'Pin').click();
   await button(page, 'Options for Old task 88.').click();
   await button(page, 'Rename').click();
-  await page.getByLabel('Name').fill('Keeper');
+  await page.getByRole('textbox', { name: 'Name' }).fill('Keeper');
   expect(await flaws(page)).toEqual([]);
   await button(page, 'Save').click();
   await link(page, 'Keeper').waitFor();

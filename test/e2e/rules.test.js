@@ -120,7 +120,7 @@ test('the page edits rules, warns first, shows a broken file, and says how to ge
   expect(saved()).toEqual({ allow: [], defaultMode: 'plan', ask: GUARDS.flatMap(({ rules }) => rules) });
   await page.goto(`${box.url}/#/sessions/${session.id}`);
   await page.getByRole('button', { name: /menu/i }).click();
-  await page.getByRole('link', { name: 'Permission rules' }).click();
+  await page.getByRole('link', { name: 'Rules' }).click();
   await page.getByRole('button', { name: /^Project/ }).click();
   await shows('This file is left alone');
   expect(page.problems).toEqual([]);

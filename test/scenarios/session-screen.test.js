@@ -148,7 +148,7 @@ test('the menu hides entries without deleting them, pins and mutes, also in a pa
   await choose('30 min', ['20 old', '10 old', '1 old']);
   await choose('15 min', ['10 old', '1 old']);
   await choose('5 min', ['1 old']);
-  await choose('Clear the view', []);
+  await choose('Now', []);
   session.log(reply('New'));
   await page.reload();
   await expect.poll(shown).toEqual(['New']);

@@ -55,7 +55,12 @@ function OnThisDevice(): VNode {
 
 function Channels(): VNode {
   return (
-    <Group title="Channels" note="These reach you anywhere, with no open port and no HTTPS.">
+    <Group
+      title="Channels"
+      note={
+        <Prose text="These reach you anywhere, with no open port and no HTTPS. For Telegram, run `farhand telegram setup` on your computer." />
+      }
+    >
       {Object.entries(CHANNEL_FORMS).map(([name, { about }]) => {
         const failing = state.value.warnings.some(({ id }) => id === `channel:${name}`);
         const status = failing ? <span class="bad">Failing</span> : outbox.value.channels.includes(name) ? 'On' : 'Off';

@@ -7,9 +7,8 @@ import { may } from '../state/store.ts';
 import { Button, ButtonsOff } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { Problem } from '../ui/problem.tsx';
 import { Group, SwitchRow } from '../ui/rows.tsx';
-import { Prose } from '../ui/text.tsx';
 import { CHANNEL_FORMS, type ChannelForm } from './channel-forms.ts';
 import { outbox, report, save, sendTest, settings, type Values } from './settings.ts';
 import { SettingsScreen } from './settings-screen.tsx';
@@ -91,13 +90,7 @@ function Setup({ name, form: { steps, inputs, toggle } }: { name: string; form: 
             />
           </Group>
         )}
-        {problem && (
-          <div role="alert">
-            <Notice icon="warning" warn>
-              <Prose text={problem} />
-            </Notice>
-          </div>
-        )}
+        <Problem text={problem} />
         <Button submit look="primary" disabled={!may(inUse ? 'approve' : 'control')}>
           {busy ? 'Sending…' : Object.keys(draft).length || !inUse ? 'Save and send a test' : 'Send a test'}
         </Button>

@@ -6,12 +6,13 @@ import { api } from '../connection/api.ts';
 import { fileSize, Picker } from '../files/picker.tsx';
 import { BlindWarning } from '../models/blind-warning.tsx';
 import { Button } from '../ui/button.tsx';
+import { GLYPHS } from '../ui/glyphs.ts';
 import { Icon } from '../ui/icon.tsx';
 import { lazy } from '../ui/lazy.tsx';
 import { Sheet } from '../ui/sheet.tsx';
 import { Text } from '../ui/text.tsx';
 import { type Attachment, attach, changeDraft, draftOf } from './drafts.ts';
-import { RoundButton } from './glyph.tsx';
+import { RoundButton } from './round-button.tsx';
 import { EditQuickReplies } from './shortcuts.tsx';
 import { sessionPath } from './steer.ts';
 import { transfers, upload } from './uploads.ts';
@@ -41,7 +42,7 @@ export function Attachments({ sessionId }: { sessionId: string }): VNode {
           <Icon name="file" />
           <Name name={file.name} />
           <small>{fileSize(file.size)}</small>
-          <RoundButton glyph="cross" label={`Remove ${file.name}`} onClick={() => remove(file)} />
+          <RoundButton icon="cross" label={`Remove ${file.name}`} onClick={() => remove(file)} />
         </li>
       ))}
       {moving.map(({ file, progress, problem, cancel }) => (
@@ -56,7 +57,7 @@ export function Attachments({ sessionId }: { sessionId: string }): VNode {
               Retry
             </Button>
           )}
-          <RoundButton glyph="cross" label={`Cancel ${file.name}`} onClick={cancel} />
+          <RoundButton icon="cross" label={`Cancel ${file.name}`} onClick={cancel} />
         </li>
       ))}
     </ul>
@@ -81,7 +82,7 @@ export function AddButton({ session }: { session: Session }): VNode {
   }
   return (
     <>
-      <RoundButton glyph="add" label="Attach and more" onClick={() => setSheet('menu')} />
+      <RoundButton icon={GLYPHS.add} label="Attach and more" onClick={() => setSheet('menu')} />
       {sheet === 'menu' && (
         <Sheet title="Add to the message" onClose={close}>
           <BlindWarning session={session} />

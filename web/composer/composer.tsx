@@ -5,13 +5,14 @@ import { LIMITS } from '../../src/protocol/limits.ts';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { BlindWarning } from '../models/blind-warning.tsx';
 import { may } from '../state/store.ts';
+import { GLYPHS } from '../ui/glyphs.ts';
 import { AddButton, Attachments } from './attachments.tsx';
 import { Dictation } from './dictation.tsx';
 import { changeDraft, draftOf } from './drafts.ts';
-import { RoundButton } from './glyph.tsx';
 import { useKeyboardRoom } from './keyboard.ts';
 import { Outgoing } from './outgoing.tsx';
 import { NeedsControl, Reach } from './reach.tsx';
+import { RoundButton } from './round-button.tsx';
 import { send } from './sending.ts';
 import { Shortcuts } from './shortcuts.tsx';
 import { transfers, upload } from './uploads.ts';
@@ -62,7 +63,7 @@ function Box({ session }: { session: Session }): VNode {
           />
           <Dictation sessionId={id} />
         </div>
-        <RoundButton glyph="send" label="Send" filled disabled={!ready} onClick={submit} />
+        <RoundButton icon={GLYPHS.send} label="Send" filled disabled={!ready} onClick={submit} />
       </div>
     </>
   );

@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { may } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
+import { GLYPHS } from '../ui/glyphs.ts';
+import { Icon } from '../ui/icon.tsx';
 import { SwitchRow } from '../ui/rows.tsx';
 import { Text } from '../ui/text.tsx';
-import { Glyph } from './glyph.tsx';
 import { steer, stop } from './steer.ts';
 import './controls.css';
 
@@ -31,13 +32,13 @@ export function Controls({ session, busy }: { session: Session; busy: boolean })
       </p>
       {offers('pause') && !stopping && (
         <Button look="quiet" onClick={() => steer(session, { paused: !paused })}>
-          <Glyph name={paused ? 'play' : 'pause'} />
+          <Icon name={paused ? GLYPHS.play : GLYPHS.pause} />
           {paused ? 'Resume' : 'Pause'}
         </Button>
       )}
       {offers('stop') && busy && (
         <Button look="quiet" onClick={() => stop(session)}>
-          <Glyph name="stop" />
+          <Icon name={GLYPHS.stop} />
           Stop
         </Button>
       )}

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { GLYPHS } from '../ui/glyphs.ts';
 import { toast } from '../ui/toast.tsx';
 import { changeDraft, draftOf } from './drafts.ts';
-import { RoundButton } from './glyph.tsx';
+import { RoundButton } from './round-button.tsx';
 import { stored } from './stored.ts';
 
 interface Recognition {
@@ -66,8 +67,8 @@ export function Dictation({ sessionId }: { sessionId: string }): VNode | null {
     setListening(recognition);
   }
   return listening ? (
-    <RoundButton glyph="microphone" label="Stop dictating" filled onClick={() => listening.stop()} />
+    <RoundButton icon={GLYPHS.microphone} label="Stop dictating" filled onClick={() => listening.stop()} />
   ) : (
-    <RoundButton glyph="microphone" label="Dictate" onClick={() => listen(new Engine())} />
+    <RoundButton icon={GLYPHS.microphone} label="Dictate" onClick={() => listen(new Engine())} />
   );
 }

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Session } from '../../src/protocol/sessions.ts';
+import { titleOf } from '../history/session-words.ts';
 import { Group, Row } from '../ui/rows.tsx';
 import { Text } from '../ui/text.tsx';
 import { Controls } from './controls.tsx';
@@ -12,7 +13,7 @@ export default function HeldActions({ sessions }: { sessions: Session[] }): VNod
         <Group key={session.id}>
           <Row
             to={`/sessions/${encodeURIComponent(session.id)}`}
-            title={<Text text={session.name ?? session.title ?? session.project} />}
+            title={<Text text={titleOf(session)} />}
             detail={<Text text={session.project} />}
           />
           <Controls session={session} busy />

@@ -8,9 +8,9 @@ import { now } from '../state/clock.ts';
 import { may, state } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Prose, Text } from '../ui/text.tsx';
+import { TextSheet } from '../ui/text-sheet.tsx';
 import { toast } from '../ui/toast.tsx';
 import { addToDraft, draftOf } from './drafts.ts';
-import { EditSheet } from './edit-sheet.tsx';
 import { attempts, deliver, dropUnsent, send } from './sending.ts';
 import { sessionPath } from './steer.ts';
 
@@ -136,7 +136,8 @@ export function Outgoing({ session, entries }: { session: Session; entries: Feed
         {unsent.map((item) => !taken.includes(item) && <Unsent key={item.id} sessionId={session.id} {...item} />)}
       </ul>
       {editing && (
-        <EditSheet
+        <TextSheet
+          multiline
           title="Edit the queued message"
           label="Text"
           text={editing.text}

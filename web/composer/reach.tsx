@@ -1,12 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { ERRORS } from '../../src/protocol/errors.ts';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { change } from '../connection/api.ts';
 import { ContinueRow } from '../launch/action-row.tsx';
-import { MachineNotice } from '../machines/lazy-parts.ts';
-import { inView, limitedByMachine, may, state, thisDevice } from '../state/store.ts';
+import { limitedByMachine, may, state, thisDevice } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
+import { HowToGetControl } from '../ui/needs-control.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Row, SwitchRow } from '../ui/rows.tsx';
 import { Sheet } from '../ui/sheet.tsx';
@@ -96,25 +95,12 @@ export function Reach({ session }: { session: Session }): VNode {
   return (
     <Explained gist={gist} title="Reaching this session">
       <p>{why}</p>
-      <div class="rows offers">{OFFERS.map((offer) => offer(session))}</div>
+      <div class="rows menu">{OFFERS.map((offer) => offer(session))}</div>
     </Explained>
   );
 }
 
-/** A device that was granted control and still lacks it needs a safer connection, not another grant. */
-export function HowToGetControl(): VNode {
-  if (limitedByMachine.value && inView.value) return <MachineNotice machine={inView.value} needs="control" />;
-  const { id, role } = thisDevice.value ?? {};
-  const text =
-    role === 'control'
-      ? `This device has control, but not over plain HTTP. Run \`farhand expose\` for an HTTPS address. ${ERRORS['insecure-control'][1]}`
-      : `This needs the control role. On your computer, run \`farhand devices grant ${id} control\`.`;
-  return (
-    <p>
-      <Prose text={text} />
-    </p>
-  );
-}
+export { HowToGetControl };
 
 export function NeedsControl(): VNode {
   const granted = thisDevice.value?.role === 'control' && !limitedByMachine.value;
@@ -123,7 +109,7 @@ export function NeedsControl(): VNode {
       gist={granted ? 'Messages need a secure connection.' : 'Messages need the control role.'}
       title="Sending from this device"
     >
-      <HowToGetControl />
+      <HowToGetControl what="Sending" />
     </Explained>
   );
 }

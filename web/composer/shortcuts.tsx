@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Session } from '../../src/protocol/sessions.ts';
+import { TextSheet } from '../ui/text-sheet.tsx';
 import { changeDraft } from './drafts.ts';
-import { EditSheet } from './edit-sheet.tsx';
 import { stored } from './stored.ts';
 
 const quickReplies = stored('quickReplies', ['Continue', 'Yes', 'Run the tests', 'Commit this']);
@@ -40,5 +40,7 @@ export function EditQuickReplies({ onClose }: { onClose(): void }): VNode {
     quickReplies.value = [...new Set(text.split('\n').map((line) => line.trim()))].filter(Boolean);
   }
   const text = quickReplies.value.join('\n');
-  return <EditSheet title="Quick replies" label="One on each line" text={text} onSave={save} onClose={onClose} />;
+  return (
+    <TextSheet multiline title="Quick replies" label="One on each line" text={text} onSave={save} onClose={onClose} />
+  );
 }

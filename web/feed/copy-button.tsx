@@ -1,4 +1,6 @@
 import type { VNode } from 'preact';
+import { GLYPHS } from '../ui/glyphs.ts';
+import { Icon } from '../ui/icon.tsx';
 import { toast } from '../ui/toast.tsx';
 import './code-block.css';
 
@@ -26,9 +28,7 @@ export function CopyButton({ text, what }: { text: string; what: string }): VNod
   }
   return (
     <button type="button" class="copy" aria-label={`Copy ${what}`} onClick={onClick}>
-      <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
-        <path d="M11 9h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2h-7a2 2 0 0 1-2-2v-7a2 2 0 0 1 2-2zM5 15a2 2 0 0 1-1-2V6a2 2 0 0 1 2-2h7a2 2 0 0 1 2 1" />
-      </svg>
+      <Icon name={GLYPHS.copy} />
     </button>
   );
 }

@@ -3,8 +3,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { FeedDetail, FeedEntry } from '../../src/protocol/feed.ts';
 import { Parts } from '../cards/parts.tsx';
 import type { Reply } from '../connection/api.ts';
-import { Button } from '../ui/button.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { Pending } from '../ui/progress-of.tsx';
 import { CopyButton } from './copy-button.tsx';
 import type { Feed } from './feed.ts';
 import { Output } from './output.tsx';
@@ -34,17 +33,6 @@ export function Detail({ feed, entry }: { feed: Feed; entry: FeedEntry }): VNode
     if (!reply) feed.detail(entry).then(setReply);
   }, [reply]);
   return useMemo(() => {
-    if (!reply) return <p class="loading">Loading…</p>;
-    if (reply.ok) return drawn(reply.body);
-    const again = (
-      <Button look="quiet" onClick={() => setReply(undefined)}>
-        Try again
-      </Button>
-    );
-    return (
-      <Notice icon="warning" warn action={again}>
-        {reply.message}
-      </Notice>
-    );
+    return reply?.ok ? drawn(reply.body) : <Pending problem={reply?.message} onRetry={() => setReply(undefined)} />;
   }, [reply]);
 }

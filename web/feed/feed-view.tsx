@@ -6,6 +6,7 @@ import { staleSince } from '../connection/live.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Empty, Notice } from '../ui/notice.tsx';
+import { Pending } from '../ui/progress-of.tsx';
 import { Entry } from './entry.tsx';
 import { type Feed, keyOf } from './feed.ts';
 import { ReadingPlace } from './reading-place.ts';
@@ -35,16 +36,16 @@ function arrange(entries: FeedEntry[], from: number): { rows: FeedEntry[]; resul
 /** What stands above the first row: why there is nothing older, or that it is on its way. */
 function Start({ feed, cut, empty }: { feed: Feed; cut: boolean; empty: boolean }): VNode | null {
   const problem = feed.olderProblem.value;
-  if (cut || problem) {
-    const act = (): unknown => (cut ? feed.showFrom(0) : feed.loadOlder());
+  if (problem && !cut) return <Pending problem={problem} onRetry={() => feed.loadOlder()} />;
+  if (cut) {
     const action = (
-      <Button look="quiet" onClick={act}>
-        {cut ? 'Show all' : 'Try again'}
+      <Button look="quiet" onClick={() => feed.showFrom(0)}>
+        Show all
       </Button>
     );
     return (
-      <Notice icon={cut ? 'clock' : 'warning'} warn={!cut} action={action}>
-        {cut ? 'Earlier entries are hidden.' : problem}
+      <Notice icon="clock" action={action}>
+        Earlier entries are hidden.
       </Notice>
     );
   }

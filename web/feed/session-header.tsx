@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { tokenCount } from '../../src/protocol/spent-text.ts';
+import { modelOf } from '../history/session-words.ts';
 import { SessionStatus } from '../screens/session-status.tsx';
 import { whereIs } from '../state/store.ts';
 import { Icon } from '../ui/icon.tsx';
@@ -33,13 +34,13 @@ function Context({ used, size }: { used: number; size?: number }): VNode {
 }
 
 export function SessionFacts({ session }: { session: Session }): VNode {
-  const { status, project, branch, model, mode, contextUsed, contextSize, muted, pinned } = session;
+  const { status, project, branch, contextUsed, contextSize, muted, pinned } = session;
   return (
     <>
       <SessionStatus status={status} />
       <small class="where">
         <Facts items={[whereIs(session), project, branch, pinned && 'Pinned', muted && 'Muted']} />
-        <Facts items={[session.profile, model?.replace(/^claude-/, ''), mode]} />
+        <Facts items={[session.profile, modelOf(session), session.mode]} />
       </small>
       {contextUsed !== undefined && <Context used={contextUsed} size={contextSize} />}
     </>
@@ -67,9 +68,7 @@ export function SessionHeader({ title, back, onMenu, children }: Props): VNode {
           <Text text={title} />
         </h1>
         <button type="button" aria-label="Session menu" aria-haspopup="dialog" onClick={onMenu}>
-          <svg class="icon dots" viewBox="0 0 24 24" aria-hidden="true">
-            <path d="M5 12h.1M12 12h.1M19 12h.1" />
-          </svg>
+          <Icon name="more" />
         </button>
       </div>
       <div class="about">{children}</div>

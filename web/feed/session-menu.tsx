@@ -1,20 +1,24 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Marks, Session } from '../../src/protocol/sessions.ts';
 import { SteeringRows } from '../composer/controls.tsx';
 import { api } from '../connection/api.ts';
 import { SessionFiles } from '../files/session-files.tsx';
+import { RenameSheet } from '../history/rename-sheet.tsx';
+import { abilities } from '../history/session-words.ts';
 import { LaunchRows } from '../launch/action-row.tsx';
 import { ModelRows, SwitchSheet } from '../models/session.tsx';
 import { now } from '../state/clock.ts';
 import { may } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
-import { Field } from '../ui/field.tsx';
-import { Form } from '../ui/form.tsx';
+import { GLYPHS } from '../ui/glyphs.ts';
+import { Icon, type IconName } from '../ui/icon.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { Row, SwitchRow } from '../ui/rows.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { SwitchRow } from '../ui/rows.tsx';
 import { Sheet } from '../ui/sheet.tsx';
 import type { Feed } from './feed.ts';
+import './session-menu.css';
 
 const MINUTES = [5, 15, 30];
 
@@ -26,110 +30,105 @@ interface Props {
   onClose(): void;
 }
 
+/** It hides itself when none of its rows applies. */
+function Part({ title, children }: { title: string; children: ComponentChildren }): VNode {
+  return (
+    <section class="menu-part">
+      <h3>{title}</h3>
+      <div class="rows menu">{children}</div>
+    </section>
+  );
+}
+
+function Hiding({ feed, onClose }: Pick<Props, 'feed' | 'onClose'>): VNode {
+  const choice = (label: string, from: () => number): VNode => (
+    <Button
+      key={label}
+      onClick={() => {
+        feed.showFrom(from());
+        onClose();
+      }}
+    >
+      {label}
+    </Button>
+  );
+  const afterLast = (): number => (feed.page.value?.entries ?? []).reduce((last, { at }) => Math.max(last, at + 1), 0);
+  return (
+    <section class="menu-part stack">
+      <h3>Hide entries older than (nothing is deleted)</h3>
+      <div class="pair">
+        {choice('Now', afterLast)}
+        {MINUTES.map((minutes) => choice(`${minutes} min`, () => now.value - minutes * 60_000))}
+      </div>
+      {feed.from.value > 0 && choice('Show all entries', () => 0)}
+    </section>
+  );
+}
+
 export function SessionMenu({ session, feed, onChanged, onClose }: Props): VNode {
-  const [name, setName] = useState<string>();
+  const [next, setNext] = useState<'rename' | 'files' | 'switch'>();
   const [problem, setProblem] = useState<string>();
-  const [files, setFiles] = useState(false);
-  const [switching, setSwitching] = useState(false);
   const locked = !may('approve');
 
-  async function mark(marks: Marks): Promise<boolean> {
+  async function mark(marks: Marks): Promise<string | undefined> {
     const reply = await api('PATCH', feed.route.slice(1), marks);
-    // A toast would be behind the sheet.
-    setProblem(reply.ok ? undefined : reply.message);
-    if (reply.ok) onChanged();
-    return reply.ok;
+    if (!reply.ok) return reply.message;
+    onChanged();
   }
-  function showFrom(time: number): void {
-    feed.showFrom(time);
-    onClose();
-  }
-  const clear = (): void =>
-    showFrom((feed.page.value?.entries ?? []).reduce((last, { at }) => Math.max(last, at + 1), 0));
+  const flag = (title: string, key: 'pinned' | 'muted'): VNode => (
+    <SwitchRow
+      title={title}
+      on={Boolean(session[key])}
+      disabled={locked}
+      onChange={async (on) => setProblem(await mark({ [key]: on }))}
+    />
+  );
+  const place = (title: string, icon: IconName, page: string): VNode => (
+    <a href={`#${feed.route}/${page}`}>
+      <Icon name={icon} />
+      {title}
+    </a>
+  );
 
-  if (files) return <SessionFiles session={session} onClose={onClose} />;
-  if (switching) return <SwitchSheet session={session} onClose={onClose} />;
-  if (name !== undefined) {
-    return (
-      <Sheet title="Rename" onClose={onClose}>
-        <Form onSubmit={async () => (await mark({ name })) && onClose()}>
-          <Field
-            label="Name"
-            hint="Leave it empty to use the agent’s own title."
-            value={name}
-            onInput={setName}
-            problem={problem}
-            control={{ maxLength: 200 }}
-            focus
-          />
-          <div class="pair">
-            <Button onClick={onClose}>Cancel</Button>
-            <Button look="primary" submit>
-              Save
-            </Button>
-          </div>
-        </Form>
-      </Sheet>
-    );
-  }
+  if (next === 'files') return <SessionFiles session={session} onClose={onClose} />;
+  if (next === 'switch') return <SwitchSheet session={session} onClose={onClose} />;
+  if (next === 'rename') return <RenameSheet session={session} mark={mark} onClose={onClose} />;
   return (
     <Sheet title="Session" onClose={onClose}>
-      {problem && (
-        <Notice icon="warning" warn>
-          {problem}
-        </Notice>
-      )}
-      {locked && (
+      {locked ? (
         <Notice icon="info">
           This device can only watch. To change a session, pair it again with the approve role.
         </Notice>
+      ) : (
+        session.status !== 'ended' && <small class="abilities">{abilities(session)}</small>
       )}
-      <div class="rows menu">
-        <SteeringRows session={session} />
-        <button type="button" class="row" onClick={() => setFiles(true)}>
+      <div class="places">
+        {place('Changes', GLYPHS.changes, 'changes')}
+        <button type="button" onClick={() => setNext('files')}>
+          <Icon name={GLYPHS.folder} />
           Files
         </button>
-        <Row title="Changes" to={`${feed.route}/changes`} />
-        {session.capabilities.includes('rules') && <Row title="Permission rules" to={`${feed.route}/rules`} />}
-        <button
-          type="button"
-          class="row"
-          disabled={locked}
-          onClick={() => setName(session.name ?? session.title ?? '')}
-        >
+        {session.capabilities.includes('rules') && place('Rules', GLYPHS.shield, 'rules')}
+      </div>
+      <Part title="Steer">
+        <SteeringRows session={session} />
+        <ModelRows session={session} onSwitch={() => setNext('switch')} onDone={onClose} />
+      </Part>
+      <Part title="Organise">
+        <button type="button" class="row" disabled={locked} onClick={() => setNext('rename')}>
           Rename
         </button>
-        <SwitchRow title="Pin" on={Boolean(session.pinned)} disabled={locked} onChange={(pinned) => mark({ pinned })} />
-        <SwitchRow
-          title="Mute alerts"
-          on={Boolean(session.muted)}
-          disabled={locked}
-          onChange={(muted) => mark({ muted })}
-        />
-        <button type="button" class="row" onClick={clear}>
-          Clear the view
-        </button>
-        {feed.from.value > 0 && (
-          <button type="button" class="row" onClick={() => showFrom(0)}>
-            Show all entries
-          </button>
-        )}
-        <ModelRows session={session} onSwitch={() => setSwitching(true)} onDone={onClose} />
+        {flag('Pin', 'pinned')}
+        {flag('Mute alerts', 'muted')}
+      </Part>
+      <Problem text={problem} />
+      <Hiding feed={feed} onClose={onClose} />
+      <Part title="Copy or end">
         <LaunchRows session={session} onDone={onClose} />
+      </Part>
+      <div class="sheet-end stack">
+        <Button onClick={onClose}>Close</Button>
       </div>
-      <fieldset class="pair minutes">
-        <legend>
-          <small>Hide entries older than (nothing is deleted)</small>
-        </legend>
-        {MINUTES.map((minutes) => (
-          <Button key={minutes} onClick={() => showFrom(now.value - minutes * 60_000)}>
-            {minutes} min
-          </Button>
-        ))}
-      </fieldset>
-      <Button look="quiet" onClick={onClose}>
-        Close
-      </Button>
     </Sheet>
   );
 }

@@ -34,7 +34,11 @@ export function ToolRow({ feed, call, result, running }: Props): VNode {
         <Text text={call.tool.startsWith('mcp__') ? 'MCP' : call.tool} />
       </b>{' '}
       <span class="subject">
-        <Text text={call.summary === call.tool ? '' : call.summary} />
+        <Text
+          text={
+            `${call.summary} `.startsWith(`${call.tool} `) ? call.summary.slice(call.tool.length + 1) : call.summary
+          }
+        />
       </span>{' '}
       {hasDiff && (
         <span class="counts">

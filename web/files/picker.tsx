@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { FolderEntry, Listing } from '../../src/protocol/files.ts';
-import { Glyph } from '../composer/glyph.tsx';
 import { api, type Reply } from '../connection/api.ts';
 import { Button } from '../ui/button.tsx';
+import { GLYPHS } from '../ui/glyphs.ts';
 import { Icon } from '../ui/icon.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { Problem } from '../ui/problem.tsx';
 import { Sheet } from '../ui/sheet.tsx';
-import { Prose, Text } from '../ui/text.tsx';
+import { Text } from '../ui/text.tsx';
 import './picker.css';
 
 const TYPING_MS = 200;
@@ -66,7 +66,9 @@ export function Picker({ title, start, foldersOnly = false, confined, onPick, on
   const problem = refusal ?? (reply?.ok === false && reply.message);
   const row = ({ name, path, folder, size }: FolderEntry): VNode => (
     <button key={path} type="button" class="row" onClick={() => (folder ? go(path) : pick(path))}>
-      <span class={folder ? 'tile' : 'tile neutral'}>{folder ? <Glyph name="folder" /> : <Icon name="file" />}</span>
+      <span class={folder ? 'tile' : 'tile neutral'}>
+        <Icon name={folder ? GLYPHS.folder : 'file'} />
+      </span>
       <span class="row-text">
         <span>
           <Text text={name} />
@@ -105,13 +107,7 @@ export function Picker({ title, start, foldersOnly = false, confined, onPick, on
             onInput={({ currentTarget }) => setPlace({ ...place, typed: currentTarget.value })}
           />
         </div>
-        {problem && (
-          <div role="alert">
-            <Notice icon="warning" warn>
-              <Prose text={problem} />
-            </Notice>
-          </div>
-        )}
+        <Problem text={problem} />
         <div class="listing" key={listing?.path}>
           {!reply && <p class="loading">Loading…</p>}
           {listing?.entries.map(row)}

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { FileInfo } from '../../src/protocol/files.ts';
 import type { Session } from '../../src/protocol/sessions.ts';
-import { HowToGetControl } from '../composer/reach.tsx';
 import { sessionPath } from '../composer/steer.ts';
 import { api } from '../connection/api.ts';
 import { may } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
+import { HowToGetControl } from '../ui/needs-control.tsx';
 import { Sheet } from '../ui/sheet.tsx';
 import { Picker } from './picker.tsx';
 
@@ -22,7 +22,7 @@ export function SessionFiles({ session, onClose }: { session: Session; onClose()
     return <Picker title="Download a file" start={session.cwd} confined onPick={download} onClose={onClose} />;
   return (
     <Sheet title="Files" onClose={onClose}>
-      <HowToGetControl />
+      <HowToGetControl what="Downloading files" />
       <Button onClick={onClose}>Close</Button>
     </Sheet>
   );

@@ -1,58 +1,37 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Marks, Session } from '../../src/protocol/sessions.ts';
+import type { Marks } from '../../src/protocol/sessions.ts';
 import { Button } from '../ui/button.tsx';
-import { Field } from '../ui/field.tsx';
-import { Form } from '../ui/form.tsx';
+import { Problem } from '../ui/problem.tsx';
 import { Sheet } from '../ui/sheet.tsx';
-import { titleOf } from './session-row.tsx';
+import { type Marking, RenameSheet } from './rename-sheet.tsx';
+import { titleOf } from './session-words.ts';
 
-interface Props {
-  session: Session;
-  /** Resolves with the reason, if the change was refused. */
-  mark(changes: Marks): Promise<string | undefined>;
-  onClose(): void;
-}
-
-export function SessionOptions({ session, mark, onClose }: Props): VNode {
+export function SessionOptions({ session, mark, onClose }: Marking): VNode {
   const { pinned, archived, muted } = session;
-  const [name, setName] = useState<string>();
+  const [renaming, setRenaming] = useState(false);
   const [problem, setProblem] = useState<string>();
   async function apply(changes: Marks): Promise<void> {
     const refusal = await mark(changes);
     if (refusal) setProblem(refusal);
     else onClose();
   }
+  const row = (title: string, onClick: () => unknown): VNode => (
+    <button type="button" class="row" onClick={onClick}>
+      {title}
+    </button>
+  );
+  if (renaming) return <RenameSheet session={session} mark={mark} onClose={onClose} />;
   return (
     <Sheet title={titleOf(session)} onClose={onClose}>
-      {name === undefined ? (
-        <>
-          <Button onClick={() => setName(session.name ?? session.title ?? '')}>Rename</Button>
-          <Button onClick={() => apply({ pinned: !pinned })}>{pinned ? 'Unpin' : 'Pin'}</Button>
-          {session.status !== 'ended' && (
-            <Button onClick={() => apply({ muted: !muted })}>{muted ? 'Unmute alerts' : 'Mute alerts'}</Button>
-          )}
-          <Button onClick={() => apply({ archived: !archived })}>{archived ? 'Restore' : 'Archive'}</Button>
-        </>
-      ) : (
-        <Form onSubmit={() => apply({ name })}>
-          <Field
-            label="Name"
-            hint="Leave it empty to use the agent’s own title."
-            value={name}
-            onInput={setName}
-            control={{ maxLength: 200, enterKeyHint: 'done' }}
-            focus
-          />
-          <Button look="primary" submit>
-            Save
-          </Button>
-        </Form>
-      )}
-      {problem && <small role="alert">{problem}</small>}
-      <Button look="quiet" onClick={onClose}>
-        Cancel
-      </Button>
+      <div class="rows menu">
+        {row('Rename', () => setRenaming(true))}
+        {row(pinned ? 'Unpin' : 'Pin', () => apply({ pinned: !pinned }))}
+        {session.status !== 'ended' && row(muted ? 'Unmute alerts' : 'Mute alerts', () => apply({ muted: !muted }))}
+        {row(archived ? 'Restore' : 'Archive', () => apply({ archived: !archived }))}
+      </div>
+      <Problem text={problem} />
+      <Button onClick={onClose}>Close</Button>
     </Sheet>
   );
 }

@@ -3,13 +3,12 @@ import type { Session } from '../../src/protocol/sessions.ts';
 import { tokenCount } from '../../src/protocol/spent-text.ts';
 import { SessionStatus } from '../screens/session-status.tsx';
 import { path } from '../state/route.ts';
-import { machineOf, may, whereIs } from '../state/store.ts';
+import { machineOf, may, state, whereIs } from '../state/store.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Facts, Text } from '../ui/text.tsx';
 import { Age } from '../ui/time.tsx';
+import { abilities, modelOf, titleOf } from './session-words.ts';
 import { Swipe } from './swipe.tsx';
-
-export const titleOf = ({ name, title }: Session): string => name ?? title ?? 'New session';
 
 function context({ contextUsed: used, contextSize: size }: Session): string | undefined {
   if (!used) return undefined;
@@ -24,9 +23,10 @@ interface Props {
 }
 
 export function SessionRow({ session, showProject, onOptions, onSwipe }: Props): VNode {
-  const { id, project, branch, model, mode, status, statusText, activeAt, pinned, archived, muted } = session;
+  const { id, project, branch, status, statusText, activeAt, pinned, archived, muted } = session;
   const to = `/sessions/${encodeURIComponent(id)}`;
   const running = status !== 'ended';
+  const said = state.value.requests.find(({ sessionId }) => sessionId === id)?.title ?? statusText;
   return (
     <Swipe label={may('approve', id) ? (archived ? 'Restore' : 'Archive') : undefined} onSwipe={onSwipe}>
       <a class="row" href={`#${to}`} aria-current={path.value.startsWith(to) ? 'page' : undefined}>
@@ -39,9 +39,9 @@ export function SessionRow({ session, showProject, onOptions, onSwipe }: Props):
             )}
             <Text text={titleOf(session)} />
           </span>
-          {running && statusText && (
+          {running && said && (
             <small class="clamp said">
-              <Text text={statusText} />
+              <Text text={said} />
             </small>
           )}
           <small>
@@ -58,8 +58,9 @@ export function SessionRow({ session, showProject, onOptions, onSwipe }: Props):
             />
           </small>
           <small>
-            <Facts items={[model?.replace(/^claude-|-\d{8}$/g, ''), mode, context(session)]} />
+            <Facts items={[modelOf(session), session.mode, context(session)]} />
           </small>
+          {running && <small>{abilities(session)}</small>}
         </span>
       </a>
       {may('approve', id) && (

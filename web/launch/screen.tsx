@@ -4,22 +4,21 @@ import { useState } from 'preact/hooks';
 import type { HistoryPage } from '../../src/protocol/history.ts';
 import type { LaunchOptions } from '../../src/protocol/launch.ts';
 import { OWN_LOGIN } from '../../src/protocol/profile-words.ts';
-import { HowToGetControl } from '../composer/reach.tsx';
 import { useReply } from '../connection/use-reply.ts';
 import { Picker } from '../files/picker.tsx';
-import { Retry } from '../history/retry.tsx';
 import { ProfileChooser } from '../models/chooser.tsx';
 import { may, sessionsInView } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Chips } from '../ui/chips.tsx';
 import { Choices } from '../ui/choices.tsx';
+import { Confirm } from '../ui/confirm.tsx';
 import { Field } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { HowToGetControl } from '../ui/needs-control.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { ProgressOf } from '../ui/progress-of.tsx';
 import { Group, SwitchRow } from '../ui/rows.tsx';
 import { Screen } from '../ui/screen.tsx';
-import { Sheet } from '../ui/sheet.tsx';
-import { Prose } from '../ui/text.tsx';
 import { launch } from './launch.ts';
 import './launch.css';
 
@@ -135,16 +134,12 @@ function Setup({ options: { agents, presets, profiles } }: { options: LaunchOpti
             onChange={(on) => fill({ worktree: on })}
           />
         </Group>
-        <div role="alert">
-          {problem && (
-            <Notice icon="warning" warn>
-              <Prose text={problem} />
-            </Notice>
-          )}
+        <div class="launch-end stack">
+          <Problem text={problem} />
+          <Button look="primary" submit disabled={busy}>
+            {busy ? 'Starting…' : 'Start'}
+          </Button>
         </div>
-        <Button look="primary" submit disabled={busy}>
-          {busy ? 'Starting…' : 'Start'}
-        </Button>
       </Form>
       {sheet === 'browse' && (
         <Picker
@@ -160,30 +155,28 @@ function Setup({ options: { agents, presets, profiles } }: { options: LaunchOpti
         />
       )}
       {sheet === 'confirm' && (
-        <Sheet title="Start without permission prompts?" onClose={close}>
-          <p>
-            The agent can then run any command, and change or delete any file that you can, without asking you first.
-          </p>
-          <Button look="danger" onClick={() => start(true)}>
-            Start without prompts
-          </Button>
-          <Button onClick={close}>Cancel</Button>
-        </Sheet>
+        <Confirm
+          title="Start without permission prompts?"
+          verb="Start anyway"
+          onConfirm={() => start(true)}
+          onClose={close}
+        >
+          The agent can then run any command, and change or delete any file that you can, without asking you first.
+        </Confirm>
       )}
     </>
   );
 }
 
 function Options(): VNode {
-  const { body, failure, reload } = useReply<LaunchOptions>('launch-options');
-  if (body) return <Setup options={body} />;
-  return failure ? <Retry problem={failure.message} onRetry={reload} /> : <p class="loading">Loading…</p>;
+  const asked = useReply<LaunchOptions>('launch-options');
+  return asked.body ? <Setup options={asked.body} /> : <ProgressOf asked={asked} />;
 }
 
 export default function NewSession(): VNode {
   return (
     <Screen title="New session" back="/sessions">
-      {may('control') ? <Options /> : <HowToGetControl />}
+      {may('control') ? <Options /> : <HowToGetControl what="Starting a session" />}
     </Screen>
   );
 }

@@ -55,7 +55,7 @@ export default function DiagnosticsScreen(): VNode {
     if (diagnostics) setView('events');
     asked.reload();
   }
-  const how = may('control') ? '' : ' Switching needs the Control role, or `farhand config set diagnostics on`.';
+  const how = may('control') ? '' : ' Switching needs the control role, or `farhand config set diagnostics on`.';
   return (
     <Screen title="Diagnostics" back="/settings" aside={<Refresh asked={asked} />}>
       <Group note={<Prose text={`Records stay on your computer, and hold no prompts, commands or secrets.${how}`} />}>

@@ -3,10 +3,12 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { RuleScope, RuleSuggestion, RulesView } from '../../src/protocol/rules.ts';
 import { api, change, type Failure } from '../connection/api.ts';
 import { daemon, state } from '../state/store.ts';
+import { Pending } from '../ui/progress-of.tsx';
+import '../ui/chips.css';
 import { Button } from '../ui/button.tsx';
-import { Empty, Notice } from '../ui/notice.tsx';
+import { Empty } from '../ui/notice.tsx';
 import { Group, Row } from '../ui/rows.tsx';
-import { Prose, Text } from '../ui/text.tsx';
+import { Text } from '../ui/text.tsx';
 import { toast } from '../ui/toast.tsx';
 import { RuleFileEditor } from './rule-file.tsx';
 import { type Edit, RuleText } from './sheets.tsx';
@@ -34,20 +36,8 @@ export function Rules({ session }: { session?: string }): VNode {
     return () => document.removeEventListener('visibilitychange', onReturn);
   }, [daemon.value, state.value.outcomes]);
 
-  const retry = (look?: 'quiet'): VNode => (
-    <Button look={look} onClick={load}>
-      Try again
-    </Button>
-  );
   const file = view?.files.find((each) => each.scope === scope) ?? view?.files[0];
-  if (!view || !file) {
-    if (!problem) return <p class="loading">Loading rules…</p>;
-    return (
-      <Empty icon="warning" title="The rules did not load" action={retry()}>
-        <Prose text={problem} />
-      </Empty>
-    );
-  }
+  if (!view || !file) return <Pending problem={problem} onRetry={load} />;
 
   const save = async (edit: Edit): Promise<Failure | undefined> => {
     const reply = await api<RulesView>('PATCH', address, { scope: file.scope, ...edit });
@@ -64,11 +54,7 @@ export function Rules({ session }: { session?: string }): VNode {
   }
   return (
     <>
-      {problem && (
-        <Notice icon="warning" warn action={retry('quiet')}>
-          <Prose text={`This may be out of date. ${problem}`} />
-        </Notice>
-      )}
+      {problem && <Pending problem={`This may be out of date. ${problem}`} onRetry={load} />}
       {view.suggestions.length > 0 && (
         <Group title="You keep approving" note="Always allow adds the rule for you alone, in this project.">
           {view.suggestions.map((each) => (
@@ -90,7 +76,7 @@ export function Rules({ session }: { session?: string }): VNode {
         </Group>
       )}
       {view.files.length > 1 && (
-        <fieldset class="scopes" aria-label="Scope">
+        <fieldset class="chip-row scopes" aria-label="Scope">
           {view.files.map((each) => (
             <button key={each.scope} type="button" aria-pressed={each === file} onClick={() => setScope(each.scope)}>
               {SCOPE_WORDS[each.scope].name}
@@ -105,7 +91,7 @@ export function Rules({ session }: { session?: string }): VNode {
         {SCOPE_WORDS[file.scope].reach}. Kept in <Text text={file.path} />
       </small>
       {file.problem ? (
-        <Empty icon="warning" title="This file is left alone" action={retry()}>
+        <Empty icon="warning" title="This file is left alone" action={<Button onClick={load}>Try again</Button>}>
           <Text text={file.problem} /> Mend or edit it on your computer.
         </Empty>
       ) : (

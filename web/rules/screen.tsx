@@ -1,13 +1,11 @@
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import { ERRORS } from '../../src/protocol/errors.ts';
 import type { Session } from '../../src/protocol/sessions.ts';
 import { visibleText } from '../../src/protocol/visible-text.ts';
 import type { ScreenProps } from '../screens/routes.ts';
-import { inView, limitedByMachine, may, sessionsInView, thisDevice } from '../state/store.ts';
-import { Empty } from '../ui/notice.tsx';
+import { may, sessionsInView } from '../state/store.ts';
+import { HowToGetControl } from '../ui/needs-control.tsx';
 import { Screen } from '../ui/screen.tsx';
-import { Prose } from '../ui/text.tsx';
 import { Rules } from './rules.tsx';
 import './rules.css';
 
@@ -47,20 +45,11 @@ function AnyProject(): VNode {
 }
 
 export default function RulesScreen({ param }: ScreenProps): VNode {
-  const device = thisDevice.value;
-  const fix =
-    device?.role === 'control'
-      ? ERRORS['insecure-control'][1]
-      : `On your computer, run \`farhand devices grant ${device?.id} control\`.`;
   return (
     <Screen title="Permission rules" back={param ? `/sessions/${param}` : '/settings'}>
       <div class="permission-rules stack">
         {!may('control') ? (
-          <Empty icon="key" title="Rules need the Control role">
-            <Prose
-              text={limitedByMachine.value ? `On ${inView.value?.name}, run \`farhand link role control\`.` : fix}
-            />
-          </Empty>
+          <HowToGetControl what="Editing rules" />
         ) : param ? (
           <Rules key={param} session={param} />
         ) : (

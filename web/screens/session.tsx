@@ -10,12 +10,13 @@ import { SessionFacts, SessionHeader } from '../feed/session-header.tsx';
 import { SessionMenu } from '../feed/session-menu.tsx';
 import { useSession } from '../feed/use-session.ts';
 import { SubagentFacts, WorkBar } from '../feed/work-bar.tsx';
+import { titleOf } from '../history/session-words.ts';
 import { MachineNotice } from '../machines/lazy-parts.ts';
 import { ModelNews } from '../models/session.tsx';
 import { path, wide } from '../state/route.ts';
 import { machineOf, state } from '../state/store.ts';
-import { Button } from '../ui/button.tsx';
 import { Empty } from '../ui/notice.tsx';
+import { Pending } from '../ui/progress-of.tsx';
 import { Screen } from '../ui/screen.tsx';
 import type { ScreenProps } from './routes.ts';
 import './session.css';
@@ -28,7 +29,7 @@ function Watched({ session, onChanged }: { session: Session; onChanged(): void }
   const { draft, subagents } = feed.work.value;
   const subagent = subagents.find(({ id }) => id === subagentId);
   const busy = ['working', 'waiting', 'stalled'].includes(session.status);
-  const title = session.name ?? session.title ?? session.project;
+  const title = titleOf(session);
   const machine = machineOf(session.id);
   const requests = state.value.requests.filter(({ sessionId }) => sessionId === session.id);
   const onMenu = (): void => setMenu(true);
@@ -68,16 +69,12 @@ function Found({ id }: { id: string }): VNode {
   if (session) return <Watched session={session} onChanged={reload} />;
   return (
     <Screen title="Session" back="/sessions">
-      {!failure && <p class="loading">Loading…</p>}
-      {failure?.status === 404 && (
+      {failure?.status === 404 ? (
         <Empty icon="sessions" title="This session is gone">
           Go back to see the others.
         </Empty>
-      )}
-      {failure && failure.status !== 404 && (
-        <Empty icon="warning" title="This session did not load" action={<Button onClick={reload}>Try again</Button>}>
-          {failure.message}
-        </Empty>
+      ) : (
+        <Pending problem={failure?.message} onRetry={reload} />
       )}
     </Screen>
   );

@@ -6,7 +6,6 @@ import type { Marks, Session } from '../../src/protocol/sessions.ts';
 import { visibleText } from '../../src/protocol/visible-text.ts';
 import { api } from '../connection/api.ts';
 import { arrange } from '../history/arrange.ts';
-import { Retry } from '../history/retry.tsx';
 import { SessionOptions } from '../history/session-options.tsx';
 import { SessionRow } from '../history/session-row.tsx';
 import { type Undoable, UndoBar } from '../history/undo-bar.tsx';
@@ -16,6 +15,7 @@ import { state } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Empty } from '../ui/notice.tsx';
+import { Pending } from '../ui/progress-of.tsx';
 import { Group } from '../ui/rows.tsx';
 import { Screen } from '../ui/screen.tsx';
 import { toast } from '../ui/toast.tsx';
@@ -41,7 +41,7 @@ function More({ past: { page, problem, more } }: { past: PastSessions }): VNode 
   const waiting = page?.indexing ? 'Reading past sessions…' : (!page || page.cursor) && 'Loading…';
   return (
     <div ref={end}>
-      {problem ? <Retry problem={problem} onRetry={more} /> : waiting && <p class="loading">{waiting}</p>}
+      {problem ? <Pending problem={problem} onRetry={more} /> : waiting && <p class="loading">{waiting}</p>}
     </div>
   );
 }
@@ -66,7 +66,7 @@ function Nothing(): VNode {
     </Empty>
   ) : (
     <Empty icon="sessions" title="No sessions yet">
-      Start your coding agent in any terminal on your computer, and it shows up here.
+      Start your coding agent in any terminal on your computer, and it shows up here. Or choose New session.
     </Empty>
   );
 }

@@ -5,23 +5,18 @@ import { savingWords } from '../../src/protocol/saving-text.ts';
 import { costText, tokenCount } from '../../src/protocol/spent-text.ts';
 import { api, type Reply } from '../connection/api.ts';
 import { DayChart, type Measure, Shares } from '../history/charts.tsx';
-import { Retry } from '../history/retry.tsx';
-import { Segments } from '../history/segments.tsx';
 import { path } from '../state/route.ts';
 import { daemon, state } from '../state/store.ts';
+import { Chips } from '../ui/chips.tsx';
 import { Empty, Notice } from '../ui/notice.tsx';
+import { Pending } from '../ui/progress-of.tsx';
 import { Group, Row } from '../ui/rows.tsx';
 import { Screen } from '../ui/screen.tsx';
 import { Facts, Text } from '../ui/text.tsx';
 import { Age } from '../ui/time.tsx';
 import './usage.css';
 
-const RANGES: [number, string][] = [
-  [1, 'Today'],
-  [7, '7 days'],
-  [30, '30 days'],
-  [90, '90 days'],
-];
+const RANGES: Record<string, string> = { 1: 'Today', 7: '7 days', 30: '30 days', 90: '90 days' };
 
 function Turns({ usage: { turns, pricesOf, timeZone } }: { usage: Usage }): VNode {
   const note = `Estimated at API list prices of ${pricesOf}; a subscription is not billed this way. Days are in ${timeZone} time.`;
@@ -103,9 +98,8 @@ export default function UsageScreen(): VNode {
   const usage = reply?.ok ? reply.body : undefined;
   return (
     <Screen title="Usage" back={path.value.replace(/\/usage$/, '')}>
-      <Segments label="Range" options={RANGES} chosen={days} onChoose={setDays} />
-      {!reply && <p class="loading">Loading…</p>}
-      {reply?.ok === false && <Retry problem={reply.message} onRetry={again} />}
+      <Chips label="Range" options={RANGES} value={`${days}`} onChange={(range) => setDays(Number(range))} />
+      {!reply?.ok && <Pending problem={reply?.message} onRetry={again} />}
       {usage?.indexing && <Notice icon="clock">Still reading past sessions, so these figures will grow.</Notice>}
       {usage && usage.total.tokens > 0 && <Report usage={usage} />}
       {usage?.total.tokens === 0 && !usage.indexing && (

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { Button } from './button.tsx';
 
 export function Form({
   onSubmit,
@@ -18,5 +19,23 @@ export function Form({
     >
       {children}
     </form>
+  );
+}
+
+interface Ending {
+  verb?: string;
+  danger?: boolean;
+  onCancel(): void;
+}
+
+/** The two buttons that end a form. */
+export function CancelOr({ verb = 'Save', danger, onCancel }: Ending): VNode {
+  return (
+    <div class="pair">
+      <Button onClick={onCancel}>Cancel</Button>
+      <Button submit look={danger ? 'danger' : 'primary'}>
+        {verb}
+      </Button>
+    </div>
   );
 }

@@ -30,13 +30,14 @@ const PATHS = {
   bell: 'M6 16v-5a6 6 0 0 1 12 0v5l1.5 2h-15zm4 5h4',
   away: 'M13 4H5v16h8m-3-8h11m-4-4l4 4-4 4',
 };
-export type IconName = keyof typeof PATHS;
+/** A name above, or an outline from glyphs.ts. */
+export type IconName = keyof typeof PATHS | `M${string}`;
 
 /** Decoration only: the words beside it carry the meaning. */
 export function Icon({ name }: { name: IconName }): VNode {
   return (
     <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
-      <path d={PATHS[name]} />
+      <path d={PATHS[name as keyof typeof PATHS] ?? name} />
     </svg>
   );
 }

@@ -24,7 +24,7 @@ export default function Devices(): VNode {
         <Group
           note={
             !may('control') && (
-              <Prose text="To remove one, use `farhand devices` on your computer, or a device with the Control role." />
+              <Prose text="To remove one, use `farhand devices` on your computer, or a device with the control role." />
             )
           }
         >

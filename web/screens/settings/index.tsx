@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { daemon, state, thisDevice } from '../../state/store.ts';
+import { GLYPHS } from '../../ui/glyphs.ts';
 import { Group, Row } from '../../ui/rows.tsx';
 import { Screen } from '../../ui/screen.tsx';
 import { Facts, Text } from '../../ui/text.tsx';
@@ -11,10 +12,28 @@ export default function Settings(): VNode {
   const role = ROLE_WORDS[daemon.value?.me.role ?? 'watch'];
   return (
     <Screen title="Settings">
-      <Group>
+      <Group title="Approvals">
         <Row icon="bell" to="/settings/alerts" title="Alerts" detail="Push, ntfy, Bark and quiet hours" />
+        <Row
+          icon={GLYPHS.shield}
+          to="/settings/rules"
+          title="Permission rules"
+          detail="What runs freely, asks or is refused"
+        />
+        <Row icon="list" to="/settings/audit" title="Audit log" detail="Every decision and control action" />
       </Group>
-      <Group title="Access">
+      <Group title="Agents">
+        <Row icon={GLYPHS.chip} to="/settings/models" title="Models" detail="OpenRouter, local models and fallback" />
+        <Row icon="chart" to="/settings/usage" title="Usage" detail="Tokens and estimated cost" />
+        <Row
+          icon={GLYPHS.gauge}
+          to="/settings/budgets"
+          title="Budgets"
+          detail="Daily, monthly and per-session limits"
+        />
+        <Row icon="file" to="/settings/vault" title="Notes vault" detail="Memory and reference from your notes" />
+      </Group>
+      <Group title="Devices">
         <Row
           icon="phone"
           to="/settings/device"
@@ -38,17 +57,6 @@ export default function Settings(): VNode {
           }
         />
       </Group>
-      <Group title="Records">
-        <Row icon="chart" to="/settings/usage" title="Usage" detail="Tokens and estimated cost" />
-        <Row icon="list" to="/settings/audit" title="Audit log" detail="Every decision and control action" />
-        <Row icon="clock" to="/settings/diagnostics" title="Diagnostics" detail="The log, events and timings" />
-      </Group>
-      <Group title="Agents">
-        <Row icon="sessions" to="/settings/models" title="Models" detail="OpenRouter, local models and fallback" />
-        <Row icon="chart" to="/settings/budgets" title="Budgets" detail="Daily, monthly and per-session limits" />
-        <Row icon="list" to="/settings/rules" title="Permission rules" detail="What runs freely, asks or is refused" />
-        <Row icon="file" to="/settings/vault" title="Notes vault" detail="Memory and reference from your notes" />
-      </Group>
       <Install />
       <Group
         title="About"
@@ -57,6 +65,7 @@ export default function Settings(): VNode {
           'This page uses plain HTTP. Unless it runs over Tailscale, others on the network can read it.'
         }
       >
+        <Row icon={GLYPHS.pulse} to="/settings/diagnostics" title="Diagnostics" detail="The log, events and timings" />
         <Row icon="desk" tone="neutral" title="Computer" detail={<Facts items={[machine, location.host]} />} />
         <Row icon="info" tone="neutral" title="Version" detail={<Text text={`Farhand ${daemon.value?.version}`} />} />
       </Group>

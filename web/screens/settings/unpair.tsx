@@ -2,8 +2,7 @@ import type { VNode } from 'preact';
 import type { Device } from '../../../src/protocol/devices.ts';
 import { change } from '../../connection/api.ts';
 import { forget, thisDevice } from '../../state/store.ts';
-import { Button } from '../../ui/button.tsx';
-import { Sheet } from '../../ui/sheet.tsx';
+import { Confirm } from '../../ui/confirm.tsx';
 
 export function Unpair({ device, onClose }: { device: Device; onClose(): void }): VNode {
   async function unpair(): Promise<void> {
@@ -15,16 +14,8 @@ export function Unpair({ device, onClose }: { device: Device; onClose(): void })
     location.hash = '/';
   }
   return (
-    <Sheet title={`Unpair ${device.name}?`} onClose={onClose}>
-      <p>
-        It loses access at once. To come back, it needs a new code from <code>farhand pair</code>.
-      </p>
-      <div class="pair">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button look="danger" onClick={unpair}>
-          Unpair
-        </Button>
-      </div>
-    </Sheet>
+    <Confirm title={`Unpair ${device.name}?`} verb="Unpair" onConfirm={unpair} onClose={onClose}>
+      It loses access at once. To come back, it needs a new code from <code>farhand pair</code>.
+    </Confirm>
   );
 }

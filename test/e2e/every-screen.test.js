@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { flaws, LAN_HOST, lanUrl, pairedPage } from '../support/browser.js';
+import { playedSession } from '../support/hook-caller.js';
+import { SAMPLES } from '../support/sample-prompts.js';
+import { ROOT, started } from '../support/sandbox.js';
+import { prompt } from '../support/transcript.js';
+
+const under = (tab, pages) => [tab, ...pages.split(' ').map((page) => `${tab}/${page}`)];
+const ADDRESSES = [
+  '/',
+  ...under('/sessions', 'new usage terminals ID ID/rules ID/changes'),
+  ...under(
+    '/settings',
+    'alerts alerts/ntfy models models/new budgets rules usage vault device devices machines audit diagnostics',
+  ),
+];
+
+test('the walk below visits every route of the router', () => {
+  const table = readFileSync(join(ROOT, 'web/screens/routes.ts'), 'utf8');
+  const patterns = [...table.matchAll(/\/(\^.+\$)\/,/g)].map(([, source]) => new RegExp(source));
+  expect(patterns.length).toBeGreaterThan(15);
+  expect(patterns.filter((pattern) => !ADDRESSES.some((address) => pattern.test(address)))).toEqual([]);
+});
+
+/** The controls on the screen that Tab does not get to. Arrow keys move within a group of radio buttons. */
+async function outOfTabsReach(page) {
+  const count = await page.evaluate(() => {
+    const all = document.querySelectorAll(
+      ':is(a, button, input, select, textarea, summary):not(:disabled, [type=radio])',
+    );
+    window.unvisited = new Set([...all].filter((control) => control.checkVisibility({ visibilityProperty: true })));
+    window.visit ??= ({ target }) => window.unvisited.delete(target);
+    addEventListener('focusin', window.visit);
+    return window.unvisited.size;
+  });
+  const left = () =>
+    page.evaluate(() => [...window.unvisited].filter((one) => one.isConnected).map((one) => one.outerHTML));
+  for (let round = 0; round < 4 && (await left()).length; round++)
+    for (let press = 0; press < count; press++) await page.keyboard.press('Tab');
+  return left();
+}
+
+test.each([
+  ['with control, at 320 px, in the light', (box) => box.url, 320, 'light'],
+  ['on plain HTTP, which refuses control, in two panes, in the dark', lanUrl, 1280, 'dark'],
+])(
+  'every screen passes axe, fits and works by keyboard: %s',
+  { timeout: 180_000 },
+  async (_, url, width, colorScheme) => {
+    const box = await started({ config: { allowedHosts: [LAN_HOST] } });
+    const session = playedSession(box);
+    session.log(prompt('Fix the rounding error'));
+    await session.tell('UserPromptSubmit', { prompt: 'Fix the rounding error' });
+    SAMPLES.command(session);
+    const viewport = { width, height: 640 };
+    const page = await pairedPage(box, { role: 'control', url: url(box), viewport, colorScheme, isMobile: false });
+    await page.getByRole('article').waitFor();
+
+    const found = [];
+    for (const address of ADDRESSES) {
+      await page.goto(`${url(box)}/#${address.replace('ID', session.id)}`);
+      await page.waitForFunction(() => !document.querySelector('.loading'));
+      found.push(...[...(await flaws(page)), ...(await outOfTabsReach(page))].map((flaw) => `${address}: ${flaw}`));
+    }
+    expect([...found, ...page.problems]).toEqual([]);
+
+    await page.goto(`${url(box)}/#/sessions/${session.id}`);
+    await page.getByRole('button', { name: 'Stop', exact: true }).click({ trial: true });
+    await page.getByRole('button', { name: 'Session menu' }).press('Enter');
+    await page.getByRole('dialog').getByText('From here: approve, stop, message after this turn').waitFor();
+    expect(await flaws(page)).toEqual([]);
+  },
+);
