@@ -73,7 +73,7 @@ function Setup({ name, form: { steps, inputs, toggle } }: { name: string; form: 
               control={{
                 ...VERBATIM,
                 placeholder: values[key] === HIDDEN ? 'Set, and hidden' : undefined,
-                disabled: !may('control'),
+                readOnly: !may('control'),
               }}
             />
           ))}
