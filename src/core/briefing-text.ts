@@ -50,7 +50,7 @@ export function briefingText({ limit, reference, memory }: BriefingFacts): Brief
     .join('\n');
   const { notes = [], total = 0 } = memory ?? {};
   const leftOutLine = (count: number): string =>
-    `\nLeft out for size: ${count} of ${total} notes. Read them in the memory folder when needed.`;
+    `\nLeft out as too long or not UTF-8: ${count} of ${total} notes. Read them in the memory folder when needed.`;
 
   let room = limit - head.length;
   function fitting(some: MemoryNote[], show: (note: MemoryNote) => string, spare: number): MemoryNote[] {

@@ -43,6 +43,12 @@ export class Briefings {
     this.#keep(briefed.sessionId, [briefed]);
   }
 
+  /** A fork starts with what its original holds. */
+  forked(from: string, sessionId: string): void {
+    const held = this.#of(from);
+    if (held) this.#keep(sessionId, [{ ...held, sessionId }]);
+  }
+
   /** The conversation was compacted at this time. */
   lost(sessionId: string, at: number): void {
     if ((this.#of(sessionId)?.at ?? at) < at) this.#keep(sessionId, []);

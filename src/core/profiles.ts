@@ -3,6 +3,7 @@ import { FarhandError } from '../protocol/errors.ts';
 import { OWN_LOGIN, PROVIDERS } from '../protocol/profile-words.ts';
 import type { ModelFacts, ModelServer, Profile, ProfileDraft, ProfileList, ProfileTest } from '../protocol/profiles.ts';
 import { Tokens } from '../protocol/tokens.ts';
+import { knowKey } from './known-keys.ts';
 import type { Saved, SavedList, Settings } from './ports.ts';
 import { PRICE_TABLE } from './price-table.ts';
 import { baseModel, type Pricing } from './prices.ts';
@@ -77,6 +78,7 @@ export class Profiles {
   /** The keys in force. One whose profile has gone, or has another address now, is erased. */
   keys(): z.infer<typeof Key>[] {
     const all = this.#keys.read();
+    for (const { name, key } of all) knowKey(name, key);
     const fits = ({ name, baseUrl }: z.infer<typeof Key>): boolean => this.#find(name)?.baseUrl === baseUrl;
     if (all.every(fits)) return all;
     // The CLI may have added a profile and its key a moment ago.
@@ -210,6 +212,8 @@ export class Profiles {
   #profile(name: string): Profile {
     const profile = this.#find(name);
     if (profile) return profile;
+    if (name === OWN_LOGIN)
+      throw new FarhandError('invalid', `${name} is your own Claude login, which Farhand neither tests nor changes.`);
     throw new FarhandError('not-found', `There is no profile named ${name}. \`farhand profile list\` shows them.`);
   }
 }

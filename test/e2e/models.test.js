@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { button, flaws, pairedPage } from '../support/browser.js';
@@ -8,7 +9,7 @@ import { openSocket } from '../support/phone.js';
 import { CLAUDE_VERSION, OLDEST_CLAUDE } from '../support/programs.js';
 import { deskTerminal, prepareClaude } from '../support/real-claude.js';
 import { BIN, sandbox } from '../support/sandbox.js';
-import { fail, gate, say, scriptedModel } from '../support/scripted-model.js';
+import { bash, fail, gate, say, scriptedModel } from '../support/scripted-model.js';
 import { until } from '../support/until.js';
 
 const SLOW = 90_000;
@@ -169,6 +170,32 @@ test('a conversation moves along the queue once per failure, with its draft, and
   expect(JSON.stringify(home.received)).not.toContain('key-of-');
 });
 
+test('a failure in a tool loop falls back once, though Farhand crashes before and during the switch', {
+  timeout: SLOW,
+}, async () => {
+  const { box, phone, ok, profile, launch, said, feed } = await machine({
+    config: { presets: { default: { mode: 'ask' } } },
+  });
+  const failing = gate();
+  const first = await scriptedModel([[bash('echo ran >> count.txt', 'Count')], () => failing.then(() => fail(529))]);
+  const second = await scriptedModel([[say('From the second')]]);
+  for (const [name, model] of Object.entries({ first, second })) await profile(name, model);
+  await ok('PUT', '/api/fallback', { queue: ['first', 'second'] });
+  const session = await launch({ profile: 'first', prompt: 'Count once' });
+  await phone.decide(await phone.card(), { action: 'allow' });
+  await until(() => first.calls.length === 2);
+  await box.crash();
+  failing.open();
+  await box.farhand('start');
+  await until(() => readFileSync(join(box.data, 'origins.json'), 'utf8').includes('second'), 'the switch', 30_000);
+  await box.crash();
+  await box.farhand('start');
+
+  expect(await said('From the second')).toMatchObject({ id: session.id, profile: 'second' });
+  expect([second.heard('tool_result'), second.calls.length, box.read('count.txt')]).toEqual([true, 1, 'ran\n']);
+  expect((await feed(session)).filter(({ text }) => /Continuing on second/.test(text))).toHaveLength(1);
+});
+
 test('a session from the user’s own terminal switches only by a tap', { timeout: SLOW }, async () => {
   const { box, home, phone, ok, profile, said, alerts } = await machine({ config: { alerts: { delay: 2 } } });
   const spare = await scriptedModel([[say('From the spare')]]);
@@ -279,4 +306,10 @@ test('the phone follows a fallback from the own login after retries, warns of im
   expect(await flaws(page)).toEqual([]);
   compacting.open();
   await page.getByText('Context compacted').waitFor();
+
+  await box.farhand('profile', 'remove', 'spare');
+  await button(page, 'Session menu').click();
+  await page.getByRole('button', { name: /^Switch profile/ }).click();
+  await button(page, 'Continue on Claude login').waitFor();
+  expect((await box.cli('profile', 'test', 'default')).stderr).toContain('your own Claude login');
 });

@@ -25,7 +25,9 @@ test('a briefing stays within its limit, holds whole notes only, and accounts fo
       const { text, given, leftOut } = briefingText({ limit, memory: { folder: '/v/M', notes, total: notes.length } });
       expect(text.length).toBeLessThanOrEqual(limit);
       expect([text.split('</note>').length - 1, given + leftOut]).toEqual([given, notes.length]);
-      expect(text.includes(`Left out for size: ${leftOut} of ${notes.length} notes. Read them`)).toBe(leftOut > 0);
+      expect(text.includes(`Left out as too long or not UTF-8: ${leftOut} of ${notes.length} notes. Read them`)).toBe(
+        leftOut > 0,
+      );
     }),
   );
 });

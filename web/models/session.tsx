@@ -28,7 +28,9 @@ export function SwitchSheet({ session, onClose }: { session: Session; onClose():
   const [problem, setProblem] = useState<string>();
   const { profiles = [], queue = [] } = asked.body ?? {};
   const current = session.profile ?? OWN_LOGIN;
-  const profile = picked ?? queue[queue.indexOf(current) + 1] ?? current;
+  const known = (name: string): boolean => name === OWN_LOGIN || profiles.some((other) => other.name === name);
+  const profile = picked ?? [...queue.slice(queue.indexOf(current) + 1), current].find(known) ?? OWN_LOGIN;
+  const hasChoice = profiles.length > 0 || current !== OWN_LOGIN;
   async function go(): Promise<void> {
     setBusy(true);
     const reply = await api('POST', `${sessionPath(session.id)}/profile`, { profile }, SWITCH_MS);
@@ -39,7 +41,7 @@ export function SwitchSheet({ session, onClose }: { session: Session; onClose():
   return (
     <Sheet title="Switch profile" onClose={onClose}>
       <ProgressOf asked={asked} />
-      {asked.body && !profiles.length && (
+      {asked.body && !hasChoice && (
         <>
           <p>There is no other profile yet.</p>
           <a class="button primary" href="#/settings/models">
@@ -47,7 +49,7 @@ export function SwitchSheet({ session, onClose }: { session: Session; onClose():
           </a>
         </>
       )}
-      {profiles.length > 0 && (
+      {asked.body && hasChoice && (
         <>
           <ProfileChooser profiles={profiles} value={profile} onChange={setPicked} />
           <small>
