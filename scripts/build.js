@@ -13,8 +13,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 
 /** Parts of dependencies that Farhand's options never reach. Leaving them out shortens every start. */
-const UNUSED =
-  /^(pino|light-my-request|glob|duplexify|node:http2|@fastify\/(ajv-compiler|fast-json-stringify-compiler))$/;
+const UNUSED = /^(pino|light-my-request|glob|duplexify|@fastify\/(ajv-compiler|fast-json-stringify-compiler))$/;
 const leaveOutUnused = {
   name: 'leave-out-unused',
   resolveId: (id) => (UNUSED.test(id) ? `\0unused:${id}` : null),
