@@ -210,7 +210,8 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
     if (launch?.pid !== process.pid) stop(launch !== undefined);
     for (const chore of chores) await (async () => chore())().catch((error) => log.error('Upkeep failed', error));
   }, UPKEEP_MS);
-  setTimeout(() => dropOtherBuilds(build, paths.app), 30_000);
+  // Windows refuses to delete a build that is in use. As a rejection, that is logged and ends nothing.
+  setTimeout(async () => dropOtherBuilds(build, paths.app), 30_000);
   log.info(`Farhand ${build.version} is listening on port ${listeners.port}`);
 }
 

@@ -60,7 +60,7 @@ export async function deskServer(end: () => void): Promise<{ app: FastifyInstanc
     if (headers.host !== host) throw new FarhandError('host');
     if (headers.origin !== undefined && headers.origin !== `http://${host}`) throw new FarhandError('origin');
   });
-  app.register(fastifyStatic, { root: join(thisBuild().folder, 'desk'), wildcard: false, cacheControl: false });
+  app.register(fastifyStatic, { root: join(thisBuild().folder, 'desk'), cacheControl: false });
 
   app.register(async (guarded) => {
     guarded.addHook('onRequest', async ({ headers, routeOptions }) => {

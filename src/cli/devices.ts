@@ -4,6 +4,7 @@ import type { Device } from '../protocol/devices.ts';
 import { FarhandError } from '../protocol/errors.ts';
 import type { Role } from '../protocol/roles.ts';
 import { recordAtDesk } from '../storage/audit-file.ts';
+import { readConfig } from '../storage/config-file.ts';
 import { savedList } from '../storage/versioned-file.ts';
 import { farhandPaths } from '../system/paths.ts';
 import { callDaemon, unlessStopped } from './daemon-client.ts';
@@ -53,4 +54,9 @@ export async function revoke(wanted: string): Promise<void> {
     return recordAtDesk(farhandPaths().audit, 'device.revoke', name);
   });
   console.log(`${name} has been revoked.`);
+  if (readConfig(farhandPaths().config).ntfy.topic) {
+    console.log(
+      'If it follows your ntfy topic, it still gets alerts and their buttons. `farhand notify off ntfy` and a new set-up end that.',
+    );
+  }
 }

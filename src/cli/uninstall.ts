@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { loadAgents } from '../agents/known.ts';
 import { launcherPath } from '../system/launcher.ts';
@@ -28,7 +28,8 @@ export async function uninstall({ purge, force }: { purge?: boolean; force?: boo
   await removeSkill({ quiet: true });
   const own = [...new Set([paths.data, dirname(paths.config), dirname(paths.log)])];
   for (const path of purge ? own : [paths.app, paths.hookScript, paths.run, launcherPath(paths)]) {
-    rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+    // Windows keeps a folder until the processes in it have ended, and only the async call waits for that.
+    await rm(path, { recursive: true, force: true, maxRetries: 10 });
   }
   if (purge) console.log('Its settings, devices, history and logs are deleted.');
   else console.log('Its settings, devices and history are kept. `farhand uninstall --purge` deletes those too.');

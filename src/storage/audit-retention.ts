@@ -2,7 +2,7 @@ import { appendFileSync, renameSync } from 'node:fs';
 import { open, rm, writeFile } from 'node:fs/promises';
 import type { Core } from '../core/core.ts';
 import { cautiousNow } from '../system/cautious-clock.ts';
-import { withLock } from '../system/files.ts';
+import { whenFree, withLock } from '../system/files.ts';
 import { type Line, linesForward } from '../system/lines.ts';
 import { paced } from '../system/paced.ts';
 import { type AuditFile, appendLines, timeOf } from './audit-file.ts';
@@ -42,7 +42,7 @@ export async function prune(path: string, cutoff: number): Promise<number> {
       appendLines(path, '');
       for (const line of linesForward(path, end)) take(line);
       flush();
-      renameSync(copy, path);
+      whenFree(() => renameSync(copy, path));
     }).finally(() => old?.close());
     return dropped;
   } finally {

@@ -91,6 +91,12 @@ async function readUntracked(root: string, file: ChangedFile): Promise<FileChang
   }
 }
 
+/** A filter such as git-crypt keeps a file's content out of the repository. What is on disk is the plain text. */
+async function isFiltered({ git }: Repository, { path, from = path }: ChangedFile): Promise<boolean> {
+  const fields = (await git(['check-attr', '-z', 'filter', '--', path, from])).text.split('\0');
+  return [fields[2], fields[5]].some((filter = '') => !/^(unspecified|unset|lfs)$/.test(filter));
+}
+
 /** The diff of a file that git reports as changed. `admit` sees the file first, and throws to keep it unread. */
 export async function fileChange(
   folder: string,
@@ -102,6 +108,7 @@ export async function fileChange(
   const changes = repository && (await gitStatus(repository));
   const file = changes?.files.find((changed) => changed.path === path);
   if (!repository || !changes || !file) throw new FarhandError('not-found', 'Git reports no change to that file.');
+  if (!file.secret && (await isFiltered(repository, file))) file.secret = true;
   admit(file);
   if (path.includes('\uFFFD')) return { file, note: 'Its name is not UTF-8, so it cannot be opened from here.' };
   if (file.status === 'untracked' && side !== 'staged') {

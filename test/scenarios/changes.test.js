@@ -159,7 +159,10 @@ test('nothing in a repository’s config runs, and nothing is written', async ()
   const before = stamps();
 
   expect(Object.keys(await files())).toEqual(['a', 'b', 'c', 'inner', 'missing']);
-  for (const name of ['a', 'b', 'c']) expect(await lines(name)).toEqual(['-old', '+new']);
+  // What passes through a filter may be the plain text of an encrypted file.
+  expect([(await ask('a')).status, (await ask('c')).status]).toEqual([403, 200]);
+  const control = await box.pair('control');
+  for (const name of ['a', 'b', 'c']) expect(await lines(name, 'all', control)).toEqual(['-old', '+new']);
   expect((await lines('inner'))[1]).toBe(`+Subproject commit ${inner('rev-parse', 'HEAD').trim()}`);
   expect((await ask('missing')).status).toBe(502);
   expect(box.has('../../ran')).toBe(false);

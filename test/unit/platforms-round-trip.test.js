@@ -95,3 +95,9 @@ test.each(ways)(
     expect(await run(shell, ['-c', command], { env, input })).toEqual({ code: 0, stdout: '', stderr: '' });
   },
 );
+
+test.runIf(!WINDOWS)('Windows without Git Bash gets no hooks, since PowerShell would reject each one', async () => {
+  const { settings, cli, status } = await emptyHome(AS_WINDOWS);
+  expect(await cli('start')).toMatchObject({ code: 1, stderr: expect.stringContaining('need Git Bash') });
+  expect([readFileSync(settings, 'utf8'), (await status()).running]).toEqual([SETTINGS, false]);
+});

@@ -1,8 +1,8 @@
-import { join } from 'node:path';
-import which from 'which';
+import { FarhandError } from '../../protocol/errors.ts';
 import type { FoundProgram } from '../../system/find-program.ts';
 import { readGuestJson } from '../../system/guest-file.ts';
 import { ownHooks } from '../../system/hook-merge.ts';
+import { hookShell } from '../../system/hook-shell.ts';
 import type { Paths } from '../../system/paths.ts';
 import type { AgentFinding } from '../known.ts';
 import { hookTrouble, userSettings } from './hook-trouble.ts';
@@ -16,7 +16,13 @@ import {
   uninstallHooks,
 } from './install.ts';
 
+const NO_SHELL = {
+  text: 'On Windows, Farhand’s hooks need Git Bash, which was not found.',
+  fix: 'Install it (`winget install Git.Git`) or set CLAUDE_CODE_GIT_BASH_PATH, then run `farhand start`.',
+};
+
 export async function install(paths: Paths): Promise<string> {
+  if (!(await hookShell())) throw new FarhandError('outside', `${NO_SHELL.text} ${NO_SHELL.fix}`);
   const claude = await findClaude();
   const { settings, changed } = await installHooks({ home: claudeHome(), paths, version: claude?.version });
   const hooks = `Hooks ${changed ? 'added to' : 'are in'} ${settings}.`;
@@ -41,15 +47,8 @@ function program({ path, version }: Partial<FoundProgram> = {}): Omit<AgentFindi
   return { result: 'problem', text: `Version ${version} is too old: Farhand needs ${OLDEST_VERSION} or later.`, fix };
 }
 
-/** The shell in which Claude Code runs hooks. On Windows that is Git's, whereas `bash` on PATH may be WSL's. */
-function hookShell(): string {
-  if (process.platform !== 'win32') return '/bin/sh';
-  const git = which.sync('git', { nothrow: true }) ?? 'C:\\Program Files\\Git\\cmd\\git.exe';
-  const root = git.replace(/(\\mingw\d+)?\\(cmd|bin)\\git\.exe$/i, '');
-  return process.env.CLAUDE_CODE_GIT_BASH_PATH ?? join(root, 'bin', 'bash.exe');
-}
-
-function hooks(target: HookTarget): Omit<AgentFinding, 'check'> {
+function hooks(target: HookTarget, shell: string | undefined): Omit<AgentFinding, 'check'> {
+  if (!shell) return { result: 'problem', ...NO_SHELL };
   const trouble = hookTrouble(target, [process.cwd()]);
   if (trouble) return { result: 'problem', ...trouble };
   const file = userSettings(target);
@@ -57,7 +56,7 @@ function hooks(target: HookTarget): Omit<AgentFinding, 'check'> {
   return {
     result: 'ok',
     text: `They are in ${file}.`,
-    probe: { shell: hookShell(), command: String(asking?.hook.command) },
+    probe: { shell, command: String(asking?.hook.command) },
   };
 }
 
@@ -65,6 +64,6 @@ export async function examine(paths: Paths): Promise<AgentFinding[]> {
   const claude = await findClaude();
   return [
     { check: 'Claude Code', ...program(claude) },
-    { check: 'Hooks', ...hooks({ home: claudeHome(), paths, version: claude?.version }) },
+    { check: 'Hooks', ...hooks({ home: claudeHome(), paths, version: claude?.version }, await hookShell()) },
   ];
 }

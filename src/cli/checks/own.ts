@@ -35,9 +35,9 @@ export async function service({ paths }: Patient): Promise<Verdict[]> {
   return [problem(`The ${definition.kind} is installed but switched off.`, fix)];
 }
 
-/** A warning's text carries its own fix. */
+/** A warning's text carries its own fix. Channels have a check of their own. */
 export async function warnings({ daemon }: Patient): Promise<Verdict[]> {
   if (!daemon) return [];
   const { state } = await callDaemon<Snapshot>('GET', '/api/snapshot');
-  return state.warnings.map(({ text }) => problem(text));
+  return state.warnings.filter(({ id }) => !id.startsWith('channel:')).map(({ text }) => problem(text));
 }
