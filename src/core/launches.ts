@@ -107,6 +107,7 @@ export class Launches {
         const branch = asked.worktree === true ? `farhand/${id.slice(0, 8)}` : asked.worktree;
         spec.cwd = await this.#workplace.addWorktree(spec.cwd, branch);
       }
+      if (forked) this.#core.briefings.forked(old.id, id);
       const terminalId = await this.#open({ ...asked, agent }, { ...spec, sessionId: id });
       this.#starting.set(id, terminalId);
       const { name, takesSessionId, adopt } = this.#program(agent);

@@ -1,4 +1,5 @@
 import { oneLine } from '../protocol/visible-text.ts';
+import { withoutKeys } from './known-keys.ts';
 
 const TOKEN_SHAPES = [
   /(?:sk|glpat|xox[a-z]|xapp|pypi|tskey)-(?=[\w-]{0,60}[\dA-Z])[\w-]{20,8192}/,
@@ -38,7 +39,7 @@ const PATTERNS = [
 
 /** Hides what looks like a credential, in text that is stored or leaves the machine. */
 export function maskSecrets(text: string): string {
-  return PATTERNS.reduce((masked, pattern) => masked.replace(pattern, '$1[masked]'), text);
+  return PATTERNS.reduce((masked, pattern) => masked.replace(pattern, '$1[masked]'), withoutKeys(text));
 }
 
 /** One short line. Masking comes first, since a secret cut in half is no longer recognised. */

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { withoutKeys } from '../core/known-keys.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { Snapshot } from '../protocol/live.ts';
 import { isAppleBrowser, manifest } from './manifest.ts';
@@ -76,7 +77,7 @@ export function registerPage(app: FastifyInstance, { webDir, snapshot, installPa
     page ??= JSON.parse(readFileSync(join(root, 'page.json'), 'utf8')) as Page;
     const whole = snapshot(request);
     const first = whole && firstPart(whole);
-    const data = JSON.stringify(first ?? null).replaceAll('<', '\\u003c');
+    const data = withoutKeys(JSON.stringify(first ?? null)).replaceAll('<', '\\u003c');
     reply.type('text/html; charset=utf-8');
     reply.headers({ 'cache-control': 'no-store', 'content-security-policy': policy(page, request.host) });
     return compress(

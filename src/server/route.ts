@@ -2,6 +2,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { WebSocket } from 'ws';
 import type * as z from 'zod';
 import type { Core } from '../core/core.ts';
+import { withoutKeys } from '../core/known-keys.ts';
 import type { Actor } from '../core/ports.ts';
 import { FarhandError } from '../protocol/errors.ts';
 import { CLOSE } from '../protocol/live.ts';
@@ -71,6 +72,10 @@ function withoutMachine(query: unknown): object {
   return rest;
 }
 
+/** For routes that only show: where text can be edited and sent back, the label would be saved in the key's place. */
+const hideKeys = async (_request: unknown, _reply: unknown, payload: unknown): Promise<unknown> =>
+  typeof payload === 'string' ? withoutKeys(payload) : payload;
+
 /** Adds routes to an app. An open socket is closed as soon as its caller's role changes or it is revoked. */
 export function addRoutes(
   app: FastifyInstance,
@@ -102,7 +107,8 @@ export function addRoutes(
     if (declared.method !== 'SOCKET') {
       const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<unknown> =>
         (await declared.handle({ ...callOf(request), reply })) ?? {};
-      const options = { method: declared.method, url, config: { role }, preParsing, handler };
+      const onSend = role === 'watch' ? [hideKeys] : [];
+      const options = { method: declared.method, url, config: { role }, preParsing, handler, onSend };
       if (!declared.streamed) app.route(options);
       else {
         app.register(async (scope) => {

@@ -1,4 +1,5 @@
 import type { WebSocket } from 'ws';
+import { withoutKeys } from '../core/known-keys.ts';
 
 /** A client this far behind is cut off; it starts afresh when it returns. */
 const MOST_UNSENT_BYTES = 8 * 1024 * 1024;
@@ -6,7 +7,7 @@ const PING_MS = 55_000;
 
 export function sendJson(socket: WebSocket, message: object): void {
   if (socket.bufferedAmount > MOST_UNSENT_BYTES) socket.terminate();
-  else socket.send(JSON.stringify(message));
+  else socket.send(withoutKeys(JSON.stringify(message)));
 }
 
 /** Ends a socket whose other end has vanished, and keeps proxies from closing a quiet one. */

@@ -31,7 +31,8 @@ export function realTarget(path: string): string {
 /** A name for what Farhand keeps about a file, the same through every link to it. */
 export function guestName(path: string): string {
   const target = realTarget(path);
-  return `${basename(target)}-${createHash('sha256').update(target).digest('hex').slice(0, 12)}`;
+  // Cut, so that the longest name that a file can have leaves room for the rest.
+  return `${[...basename(target)].slice(0, 50).join('')}-${createHash('sha256').update(target).digest('hex').slice(0, 12)}`;
 }
 
 function explained(path: string, verb: string, error: unknown): unknown {
@@ -71,7 +72,7 @@ function replace(path: string, backups: string, before: Bytes, after: Bytes): bo
   if (before) backUp(backups, before);
   makePrivateFolder(dirname(target));
   // A name that could be foreseen could be a planted link.
-  const staged = `${target}.farhand-${randomUUID()}`;
+  const staged = join(dirname(target), `.farhand-${randomUUID()}`);
   try {
     if (after) whenFree(() => writeFileAtomic.sync(staged, after, { mode: stats?.mode ?? 0o600, chown: stats }));
     return whenFree(() => {

@@ -196,6 +196,27 @@ test('a failure in a tool loop falls back once, though Farhand crashes before an
   expect((await feed(session)).filter(({ text }) => /Continuing on second/.test(text))).toHaveLength(1);
 });
 
+test('a key that a provider quotes reaches no phone, and a fork gets the notes once', { timeout: SLOW }, async () => {
+  const { box, phone, profile, launch, said, feed, alerts } = await machine({ config: { alerts: { delay: 0 } } });
+  const key = 'madeUpKeyOfATest';
+  box.write(`${box.home}/vault/Memory/deploy.md`, 'Tuesdays');
+  await box.farhand('vault', 'connect', '~/vault', '--memory');
+  const model = await scriptedModel([[say(`Refused ${key}`)], [say('Forked')]]);
+  await profile('loose', model, { key });
+  const live = await phone.live();
+  const session = await launch({ profile: 'loose', prompt: 'Begin' });
+  await said('Refused [key of loose]');
+  await expect.poll(async () => JSON.stringify(await alerts())).toContain('Refused [key of loose]');
+  const { messages } = await openSocket(`${box.url}/api/sessions/${session.id}/live`, phone.headers);
+  await expect.poll(() => JSON.stringify(messages)).toContain('Refused [key of loose]');
+  const shown = [await feed(session), live.messages, messages, await phone.get('/')];
+  expect(JSON.stringify([shown, readFileSync(join(box.data, 'alerts.json'), 'utf8')])).not.toContain(key);
+
+  await launch({ resume: session.id, fork: true, prompt: 'Another way' });
+  await said('Forked');
+  expect(JSON.stringify(model.calls.at(-1).body).match(/Tuesdays/g)).toHaveLength(1);
+});
+
 test('a session from the user’s own terminal switches only by a tap', { timeout: SLOW }, async () => {
   const { box, home, phone, ok, profile, said, alerts } = await machine({ config: { alerts: { delay: 2 } } });
   const spare = await scriptedModel([[say('From the spare')]]);

@@ -52,6 +52,13 @@ test('an edit keeps the file’s form, and never replaces text that the phone ha
   );
 });
 
+test('a note with the longest name that a file can have is edited', async () => {
+  const path = `${'記'.repeat(84)}.md`;
+  const { read, save, onDisk } = await connected({ [path]: 'clipped' });
+  await save(path, 'edited', (await read(path)).body.note.version);
+  expect(onDisk(path)).toBe('edited');
+});
+
 test('nothing outside the vault or in a dot-folder is reached, and nothing without control', async () => {
   const { box, root, phone, read, save, trash, list } = await connected(
     { 'Memory/a.md': 'plain', '.obsidian/x.md': 'private', 'data.json': 'private' },
