@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { readFile, rm, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { brotliCompress, gzip } from 'node:zlib';
@@ -10,7 +10,8 @@ import { openingScript } from './build-first-screen.js';
 const source = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const allow = (text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
-async function precompress(path) {
+async function publish(built, path) {
+  await rename(built, path);
   const bytes = await readFile(path);
   await writeFile(`${path}.br`, await promisify(brotliCompress)(bytes));
   await writeFile(`${path}.gz`, await promisify(gzip)(bytes, { level: 9 }));
@@ -24,11 +25,21 @@ export async function buildWeb(outDir) {
   if (entry.imports.length > 0) throw new Error(`The entry must stand alone, but it imports ${entry.imports}`);
 
   await rm(join(outDir, style.fileName));
-  await Promise.all(output.filter((file) => file !== style).map(({ fileName }) => precompress(join(outDir, fileName))));
+  const assets = output.filter((file) => file !== style);
+  const hash = createHash('sha256');
+  for (const file of assets) hash.update(file.fileName).update(file.code ?? file.source);
+  const folder = `assets/${hash.digest('hex').slice(0, 12)}`;
+  await mkdir(join(outDir, folder));
+  await Promise.all(
+    assets.map(({ fileName }) => publish(join(outDir, fileName), join(outDir, folder, basename(fileName)))),
+  );
+
   const script = await openingScript();
+  const icon = await readFile(source('web/public/icons/icon.svg'), 'utf8');
   const [head, tail] = (await readFile(source('web/page.html'), 'utf8'))
     .replace(/\n\s*/g, '')
-    .replace('<!--entry-->', `<link rel="modulepreload" id="entry" href="/${entry.fileName}">`)
+    .replace('<!--entry-->', `<link rel="modulepreload" id="entry" href="/${folder}/main.js">`)
+    .replace('%icon%', `data:image/svg+xml,${icon.trim().replaceAll('"', "'").replaceAll('#', '%23')}`)
     .replace('<!--style-->', () => `<style>${style.source}</style>`)
     .split('<!--app-->');
   const page = {

@@ -1,6 +1,7 @@
 import { effect } from '@preact/signals';
 import { render } from 'preact';
 import type { Snapshot } from '../src/protocol/live.ts';
+import { attend } from './alerts/attention.ts';
 import { stayConnected } from './connection/live.ts';
 import { pairFromAddress } from './connection/pairing.ts';
 import { takeOver } from './first-screen/take-over.ts';
@@ -24,5 +25,5 @@ effect(() => {
 setTimeout(() => {
   stayConnected();
   navigator.serviceWorker?.register('/sw.js').catch(() => {}); // Refused on a certificate that the phone does not trust.
-  import('./alerts/attention.ts').then(({ attend }) => attend());
+  attend();
 });

@@ -52,8 +52,8 @@ async function compress(html: string, request: FastifyRequest, reply: FastifyRep
 function firstPart({ state, ...rest }: Snapshot): Snapshot {
   const asking = new Set(state.requests.map(({ sessionId }) => sessionId));
   const sessions = state.sessions.filter(({ id, status }) => status !== 'ended' || asking.has(id));
-  const messages = state.messages.filter(({ status }) => status !== 'delivered');
-  return { ...rest, state: { ...state, sessions, messages, alerts: [] } };
+  const messages = state.messages.filter(({ status }) => status === 'queued' || status === 'sending');
+  return { ...rest, state: { ...state, sessions, messages, alerts: [], outcomes: state.outcomes.slice(0, 6) } };
 }
 
 /** The inbox as HTML, which a phone shows and takes taps on before the app's script has arrived. */
@@ -97,6 +97,9 @@ export function registerPage(app: FastifyInstance, { webDir, snapshot, installPa
     prefix: '/assets/',
     preCompressed: true,
     immutable: true,
+    etag: false,
+    lastModified: false,
+    acceptRanges: false,
     maxAge: '1y',
   });
   app.register(fastifyStatic, { root: join(root, 'icons'), prefix: '/icons/', maxAge: '7d', decorateReply: false });

@@ -41,8 +41,14 @@ export default async function (row) {
   await phone.call('GET', '/');
   playedSession(box).ask('Bash', { command: 'make' });
   await phone.decide(await phone.card(), { action: 'allow' });
+  row('Memory just after start and first use', memoryOf(box.pid()), 'MB', 75);
   await delay(15_000);
   row('Idle memory, one phone and one session', memoryOf(box.pid()), 'MB', 75, ['bare Node', memoryOf(bare.pid)]);
+
+  const node = (...args) => medianOf(9, () => timed(() => run(process.execPath, args, { env: box.env })));
+  const floor = await node('-e', '0');
+  for (const command of ['--help', 'status', 'url', 'pair', 'config get'])
+    row(`farhand ${command}`, await node(BIN, ...command.split(' ')), 'ms', undefined, ['bare Node', floor]);
 
   const { folder } = await installPacked(box);
   const { stdout } = await run('du', ['-sk', `${folder}/node_modules`], {});

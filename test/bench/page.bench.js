@@ -9,7 +9,8 @@ import { playedSession } from '../support/hook-caller.js';
 import { serve } from '../support/loopback.js';
 import { SAMPLES } from '../support/sample-prompts.js';
 import { ROOT, started } from '../support/sandbox.js';
-import { median } from './measure.js';
+import { until } from '../support/until.js';
+import { median, memoryOf } from './measure.js';
 
 const ROUNDS = process.env.FARHAND_BENCH_QUICK ? 3 : 9;
 const THROTTLE = { offline: false, latency: 150, downloadThroughput: 200_000, uploadThroughput: 90_000 };
@@ -93,13 +94,14 @@ async function workForADay(box, phone) {
       await hook.done;
     }
     await session.tell('StopFailure', { error: 'unknown', last_assistant_message: prose(20) });
+    await until(async () => (await phone.get('/api/snapshot')).state.alerts[0]?.sessionIds.includes(session.id));
     await phone.call('POST', `/api/sessions/${session.id}/messages`, { text: prose(20) });
     await session.tell('SessionEnd');
   }
 }
 
 export default async function (row) {
-  const box = await started({ config: { allowedHosts: [LAN_HOST] } });
+  const box = await started({ config: { allowedHosts: [LAN_HOST], alerts: { delay: 0 } } });
   const phone = await box.pair('control');
   const bare = await serve((_, response) =>
     response.setHeader('content-type', 'text/html').end('<button>Allow</button>'),
@@ -123,4 +125,5 @@ export default async function (row) {
   await measure('', SAMPLES.command(playedSession(box)), !process.env.FARHAND_BENCH_QUICK);
   await workForADay(box, phone);
   await measure(', busy, a diff', SAMPLES.diff(playedSession(box), box));
+  row('Memory after that day', memoryOf(box.pid()), 'MB', 75);
 }

@@ -106,7 +106,7 @@ test('a second open downloads no script, and with the daemon stopped no old view
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   await page.reload();
   await page.locator('#app').getByText('Nothing needs you').waitFor();
-  const entry = () => performance.getEntriesByType('resource').find(({ name }) => name.includes('/assets/main-'));
+  const entry = () => performance.getEntriesByType('resource').find(({ name }) => name.endsWith('/main.js'));
   expect((await page.evaluate(entry)).transferSize).toBe(0);
 
   await box.farhand('stop');
