@@ -60,6 +60,8 @@ export class LastingHost extends TmuxHost implements LaunchedHost {
         // -c expands formats, but not those in an option's value.
         set('@cwd', cwd),
         `respawn-pane -k ${this.target} -c "#{@cwd}" ${variables.join(' ')} -- ${words.map(quote).join(' ')}`,
+        // Only while a pane is piped does tmux read a program's last words before it closes its terminal.
+        `pipe-pane ${this.target} "exec cat >/dev/null"`,
         set('@replacing', ''),
         `rename-window ${this.target} running`,
       ],

@@ -98,8 +98,9 @@ export class Mirror {
         cols,
         rows,
         cursor: { x: active.cursorX, y: active.cursorY },
+        parked: { x: normal.cursorX, y: normal.cursorY },
         history: await capture(normal, Math.max(0, top - scrollback), top, cols, join),
-        screen: await capture(normal, top, top + rows, cols, join),
+        screen: await capture(normal, top, top + rows, cols, join && active.type === 'normal'),
         alternate: active.type === 'alternate' ? await capture(active, 0, rows, cols, join) : undefined,
       };
     });

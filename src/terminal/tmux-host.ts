@@ -19,7 +19,7 @@ const FLAGS = {
   mouse_sgr_flag: 1006,
 };
 const GEOMETRY =
-  'pane_width pane_height cursor_x cursor_y alternate_on history_size scroll_region_upper scroll_region_lower';
+  'pane_width pane_height cursor_x cursor_y alternate_on history_size scroll_region_upper scroll_region_lower alternate_saved_x alternate_saved_y';
 
 /** A tmux pane, seen and typed into without touching its window, its size or which pane is selected. */
 export class TmuxHost implements Host {
@@ -67,7 +67,7 @@ export class TmuxHost implements Host {
       [
         this.asking([...GEOMETRY.split(' '), ...Object.keys(FLAGS)]),
         capture,
-        `${capture} -a -q`,
+        `capture-pane -p -e -a -q ${this.target}`,
         ...(scrollback ? [`${capture} -S -${scrollback} -E -1`] : []),
       ],
       () => {
@@ -75,9 +75,8 @@ export class TmuxHost implements Host {
         mark?.();
       },
     );
-    const [cols = 0, rows = 0, x = 0, y = 0, alternate, kept, top = 0, bottom = 0, ...flags] = facts
-      .split(',')
-      .map(Number);
+    const [cols = 0, rows = 0, x = 0, y = 0, alternate, kept, top = 0, bottom = 0, parkedX = 0, parkedY = 0, ...flags] =
+      facts.split(',').map(Number);
     const known = new OutputFilter();
     known.modes = modes;
     known.push(
@@ -90,6 +89,7 @@ export class TmuxHost implements Host {
       cols,
       rows,
       cursor: { x, y },
+      parked: alternate && parkedY < behind.length ? { x: parkedX, y: parkedY } : undefined,
       modes: known.modes,
       history: kept ? history : [],
       screen: alternate ? behind : front,

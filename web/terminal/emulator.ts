@@ -18,37 +18,25 @@ const THEME = {
   brightBlack: '#7d8598',
 };
 
-/**
- * xterm.js writes <style> elements and style attributes, which the page's CSP refuses. This hands it elements that
- * make the same changes through the CSSOM, so that the policy can stay as it is.
- */
-function elementMaker(sheets: CSSStyleSheet[]): (tag: string) => HTMLElement {
-  const create = Document.prototype.createElement.bind(document) as (tag: string) => HTMLElement;
-  function setAttribute(this: HTMLElement, name: string, value: string): void {
-    if (name === 'style') this.style.cssText = value;
-    else Element.prototype.setAttribute.call(this, name, value);
-  }
-  return (tag) => {
-    if (tag !== 'style') return Object.assign(create(tag), { setAttribute });
+// xterm.js writes style attributes and <style> elements, which the page's CSP refuses. Both are turned into the same
+// changes through the CSSOM, so that the policy can stay as it is.
+HTMLSpanElement.prototype.setAttribute = function (name: string, value: string): void {
+  if (name === 'style') this.style.cssText = value;
+  else Element.prototype.setAttribute.call(this, name, value);
+};
+
+export function openEmulator(parent: HTMLElement, fontSize: number, still: boolean): { xterm: Xterm; close(): void } {
+  const sheets: CSSStyleSheet[] = [];
+  const create = document.createElement.bind(document);
+  function createElement(tag: string): HTMLElement {
+    if (tag !== 'style') return create(tag);
     const sheet = new CSSStyleSheet();
     sheets.push(sheet);
     document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
     return Object.defineProperty(create('template'), 'textContent', { set: (css: string) => sheet.replaceSync(css) });
-  };
-}
-
-export function openEmulator(parent: HTMLElement, fontSize: number, still: boolean): { xterm: Xterm; close(): void } {
-  const sheets: CSSStyleSheet[] = [];
-  const createElement = elementMaker(sheets);
-  const documentOverride = new Proxy(document, {
-    get(real, name) {
-      const value = name === 'createElement' ? createElement : Reflect.get(real, name);
-      return typeof value === 'function' ? value.bind(real) : value;
-    },
-  });
+  }
   const xterm = new Xterm({
     allowProposedApi: true,
-    documentOverride,
     disableStdin: still,
     fontFamily: getComputedStyle(parent).getPropertyValue('--mono'),
     fontSize,
@@ -58,7 +46,7 @@ export function openEmulator(parent: HTMLElement, fontSize: number, still: boole
   });
   xterm.loadAddon(new Unicode11Addon());
   xterm.unicode.activeVersion = '11';
-  // Its scroll bar ignores the override, and makes its style while opening.
+  // It makes all of its <style> elements while opening.
   Object.assign(document, { createElement });
   try {
     xterm.open(parent);

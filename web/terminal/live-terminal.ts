@@ -88,6 +88,8 @@ export class LiveTerminal {
 
   /** Asks for the size that fits, and makes the best of the one that the terminal has. */
   layOut(): void {
+    // A frame that has just left the page has no size, and the program must not be given that.
+    if (!this.#frame.clientHeight) return;
     const { xterm } = this;
     const room = this.#room();
     const fitting = Math.floor((textSize.peek() * room.cols * 2) / xterm.cols) / 2;

@@ -6,6 +6,7 @@ import { api, type Reply } from '../connection/api.ts';
 import { Retry } from '../history/retry.tsx';
 import { path } from '../state/route.ts';
 import { may, state } from '../state/store.ts';
+import { Button } from '../ui/button.tsx';
 import { lazy } from '../ui/lazy.tsx';
 import { Empty } from '../ui/notice.tsx';
 import { Group, Row } from '../ui/rows.tsx';
@@ -19,8 +20,8 @@ const Tiles = lazy(() => import('./tiles.tsx'));
 const LIST = '/sessions/terminals';
 const GROUPS = { agent: 'Agents', shell: 'Shells', pane: 'Your tmux' };
 
-const link = (to: string, text: string, look = 'plain'): VNode => (
-  <a class={`button ${look}`} href={`#${to}`}>
+const link = (to: string, text: string): VNode => (
+  <a class="button" href={`#${to}`}>
     {text}
   </a>
 );
@@ -37,7 +38,11 @@ function TerminalRow({ terminal: { id, kind, title, cwd, sessionId, exitCode } }
 
 function All({ tiles }: { tiles: boolean }): VNode {
   const { terminals, problem, reload } = useTerminals();
-  const other = tiles ? link(LIST, 'List', 'quiet') : link(`${LIST}/tiles`, 'Tiles', 'quiet');
+  const other = (
+    <Button look="quiet" onClick={() => location.replace(`#${LIST}${tiles ? '' : '/tiles'}`)}>
+      {tiles ? 'List' : 'Tiles'}
+    </Button>
+  );
   return (
     <Screen title="Terminals" back="/sessions" aside={terminals?.length ? other : undefined}>
       {problem ? <Retry problem={problem} onRetry={reload} /> : !terminals && <p class="loading">Loading…</p>}

@@ -52,6 +52,7 @@ export default function TerminalView({ id, back }: { id: string; back: string })
           </p>
         )}
       </div>
+      {!live && <div class="key-rows" />}
       {live && !over && <KeyRow live={live} onCopy={() => setSheet('copy')} onPaste={paste} />}
       {live && sheet === 'copy' && <CopySheet live={live} onClose={onClose} />}
       {live && sheet === 'paste' && <PasteSheet live={live} onClose={onClose} />}
