@@ -16,6 +16,8 @@ function report(message: StartReport, then: () => void): void {
 async function main(): Promise<void> {
   // Loading the daemon, or any burst of work, would otherwise grow V8's young generation by up to 32 MB.
   setFlagsFromString('--semi-space-growth-factor=1');
+  // Node 24's middle compiler holds 7 MB for little gain here; hot loops still reach the top one.
+  setFlagsFromString('--no-maglev');
   const [{ startDaemon }, { openLog }] = await Promise.all([
     import('../daemon.ts'),
     import('../storage/daemon-log.ts'),
