@@ -22,7 +22,7 @@ test('a turn is started, allowed, steered and summarised from Telegram', async (
   expect(card.text).toContain('touch refused');
   telegram.say('Not that name', { replyTo: card });
   expect((await telegram.shows('Made both.')).html).toContain('Made <b>both</b>.');
-  expect(['and another', 'Not that name'].map(claude.model.heard)).toEqual([true, true]);
+  await expect.poll(() => ['and another', 'Not that name'].map(claude.model.heard)).toEqual([true, true]);
   expect(['allowed', 'refused'].filter(box.has)).toEqual(['allowed']);
   await expect.poll(() => progress.text).toContain(': done');
 

@@ -21,6 +21,7 @@ import { subagentTranscript } from './transcript-path.ts';
 
 const DIALOG_NOTIFICATIONS = new Set(['permission_prompt', 'agent_needs_input', 'elicitation_dialog']);
 const MAIN = '';
+const WAKES_WITHIN_MS = 1200;
 
 const brief = (text: string | undefined): string | undefined => text && maskedLine(text);
 
@@ -144,10 +145,7 @@ export class LiveSession {
       const phase = waiting ? 'waiting' : status === 'busy' ? 'busy' : 'idle';
       if (phase !== 'idle' && (this.#signals.phase ?? 'idle') === 'idle') this.#signals.turnAt = at;
       this.#signals.phase = phase;
-      // Background work can end without a turn to say so, as when it is killed.
-      const { ending } = this.#signals;
-      if (status === 'idle' && ending?.as === 'working' && at > ending.at + 500)
-        this.#turnEnded({ ...ending, as: 'done', at });
+      if (status === 'idle') setTimeout(() => this.#stayedIdle(entry), WAKES_WITHIN_MS).unref();
       this.#heard(at);
     }
     this.#report();
@@ -167,6 +165,17 @@ export class LiveSession {
     this.#tails.clear();
     this.#report();
     this.#core.helms.close(this.#base.id);
+  }
+
+  /** Background work can end without waking the agent for a turn, as when it is killed. */
+  #stayedIdle(entry: RegistryEntry): void {
+    this.refresh();
+    const { ending } = this.#signals;
+    const at = entry.statusUpdatedAt ?? 0;
+    if (this.ended || this.#registry?.statusUpdatedAt !== at || ending?.as !== 'working' || at < ending.at + 500)
+      return;
+    this.#turnEnded({ ...ending, as: 'done', at });
+    this.#report();
   }
 
   #followSubagent(id: string): void {
