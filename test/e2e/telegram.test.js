@@ -17,6 +17,7 @@ test('a turn is started, allowed, steered and summarised from Telegram', async (
   await telegram.tap(await telegram.ask('make a file', 'Reply to this message to deny'), 'Allow');
   const progress = await telegram.shows('▸ Bash touch allowed');
   await telegram.ask('and another', 'queued');
+  await claude.shows('Press up to edit queued');
   busy.open([bash('touch refused')]);
   const card = await telegram.shows('Reply to this message to deny');
   expect(card.text).toContain('touch refused');
