@@ -20,6 +20,7 @@ export interface AnswerProps {
 }
 
 const Questions = lazy(() => import('./questions.tsx'));
+const TerminalLink = lazy(() => import('../terminal/card-link.tsx'));
 const FormCard = lazy(() => import('./form-fields.tsx'));
 
 const DELIVERY = {
@@ -37,6 +38,7 @@ function iconOf({ kind, parts }: Request): IconName {
 
 function Answer({ request, whole }: AnswerProps): VNode | null {
   const { id, kind, suggestions } = request;
+  if (kind === 'terminal' && may('control')) return <TerminalLink sessionId={request.sessionId} />;
   if (kind === 'terminal')
     return <Notice icon="info">This prompt needs the terminal. It cannot be answered from here.</Notice>;
   if (kind === 'question') return <Questions request={request} whole={whole} />;

@@ -56,7 +56,9 @@ export class LastingSocket<Message> {
   #attempt(): void {
     this.close();
     this.#socket = new WebSocket(`${location.origin.replace('http', 'ws')}${apiUrl(this.#path)}`);
-    this.#socket.onmessage = ({ data }): void => this.#listener.onMessage(JSON.parse(data));
+    this.#socket.binaryType = 'arraybuffer';
+    this.#socket.onmessage = ({ data }): void =>
+      this.#listener.onMessage(typeof data === 'string' ? JSON.parse(data) : data);
     this.#socket.onclose = (event): void => {
       this.close();
       if (!this.#listener.onClose(event)) this.#lost();

@@ -109,6 +109,8 @@ export function SessionMenu({ session, feed, onChanged, onClose }: Props): VNode
           Files
         </button>
         {session.capabilities.includes('rules') && place('Rules', GLYPHS.shield, 'rules')}
+        {place('Terminal', 'terminal', 'terminal')}
+        {place('Shell', 'desk', 'shell')}
       </div>
       <Part title="Steer">
         <SteeringRows session={session} />

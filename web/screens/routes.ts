@@ -39,6 +39,10 @@ export const TABS: Tab[] = [
     pages: [
       [/^\/sessions\/new$/, lazy(() => import('../launch/screen.tsx'))],
       [/^\/sessions\/usage$/, Usage],
+      [
+        /^\/sessions\/(?:terminals(?:\/tiles)?(?:\/[\w~-]+)?|[^/]+\/(?:terminal|shell))$/,
+        lazy(() => import('../terminal/screen.tsx')),
+      ],
       [/^\/sessions\/([^/]+)(?:\/agents\/[\w-]+)?$/, Session],
       [/^\/sessions\/([^/]+)\/rules$/, Rules],
       [/^\/sessions\/([^/]+)\/changes$/, lazy(() => import('../changes/screen.tsx'))],

@@ -89,6 +89,9 @@ function Finder(): VNode {
       <button type="button" aria-label="Archived" aria-pressed={archived} onClick={() => look({ archived: !archived })}>
         <Icon name="archive" />
       </button>
+      <a href="#/sessions/terminals" aria-label="Terminals">
+        <Icon name="terminal" />
+      </a>
       <a href="#/sessions/usage" aria-label="Usage">
         <Icon name="chart" />
       </a>
