@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import which from 'which';
 import { loadAgents } from '../agents/known.ts';
 import type { DaemonStatus, StartReport } from '../protocol/desk.ts';
@@ -105,7 +106,8 @@ export async function start({ foreground = false, force, hooks, port, host, role
   const paths = farhandPaths();
   const [{ running, restart, child }, setUps, onPath] = await Promise.all([
     ensureDaemon(paths, foreground, force),
-    loadAgents(({ setUp }) => setUp()),
+    // A turn later, so that these load while the daemon is already starting.
+    setImmediate().then(() => loadAgents(({ setUp }) => setUp())),
     isOnPath(),
   ]);
 

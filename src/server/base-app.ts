@@ -5,6 +5,9 @@ import { ERRORS, type ErrorBody, FarhandError } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { parseJson } from '../protocol/validate.ts';
 
+/** For snapshots and other long messages. Each is packed alone, so its size tells nothing of another. */
+const DEFLATE = { threshold: 1024, serverNoContextTakeover: true, clientNoContextTakeover: true };
+
 export const errorBody = ({ code, message }: FarhandError): ErrorBody => ({ error: { code, message } });
 
 function explain(error: FastifyError, bodyLimit: number): FarhandError {
@@ -17,7 +20,7 @@ function explain(error: FastifyError, bodyLimit: number): FarhandError {
 }
 
 /** What both listeners share: JSON bodies within limits, and every failure told from the error catalogue. */
-export async function baseApp(bodyLimit: number, log: Log): Promise<FastifyInstance> {
+export async function baseApp(bodyLimit: number, log: Log, compress = false): Promise<FastifyInstance> {
   // zod does the validating, so fastify's own compilers need never load.
   const unused = (): never => {
     throw new Error('Routes declare zod schemas.');
@@ -40,6 +43,6 @@ export async function baseApp(bodyLimit: number, log: Log): Promise<FastifyInsta
     if (status === 500) log.error(`${request.method} ${request.routeOptions.url} failed`, error);
     return reply.code(status).send(errorBody(explained));
   });
-  await app.register(websocket, { options: { maxPayload: LIMITS.apiBytes } });
+  await app.register(websocket, { options: { maxPayload: LIMITS.apiBytes, perMessageDeflate: compress && DEFLATE } });
   return app;
 }

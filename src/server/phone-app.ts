@@ -51,7 +51,7 @@ export async function phoneApp(
   build: Build,
   door: Door,
 ): Promise<FastifyInstance> {
-  const app = await baseApp(LIMITS.apiBytes, core.log);
+  const app = await baseApp(LIMITS.apiBytes, core.log, true);
   await app.register(cookie);
 
   const callerOf = (request: FastifyRequest): Caller | undefined => {

@@ -2,7 +2,6 @@ import { computed, effect, signal } from '@preact/signals';
 import { staleSince } from '../connection/live.ts';
 import { daemon, state } from '../state/store.ts';
 import { chime, unlockSound } from './chime.ts';
-import { syncPush } from './push.ts';
 import { hasCard, markSeen, unseen } from './seen.ts';
 
 const visible = signal(!document.hidden);
@@ -41,7 +40,7 @@ export function attend(): void {
   navigator.serviceWorker?.startMessages();
   chimeForNews();
   effect(() => void navigator.setAppBadge?.(waiting.value).catch(() => {}));
-  effect(() => void (me.value && localStorage.push && syncPush()));
+  effect(() => void (me.value && localStorage.push && import('./push.ts').then(({ syncPush }) => syncPush())));
   effect(() => {
     if (!visible.value || staleSince.value) return;
     markSeen(unseen.value.filter((alert) => hasCard(alert) || alert.at > (daemon.value?.now ?? Infinity)));

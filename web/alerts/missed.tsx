@@ -5,7 +5,7 @@ import { Facts, Text } from '../ui/text.tsx';
 import { Age } from '../ui/time.tsx';
 import { hasCard, markSeen, unseen } from './seen.ts';
 
-export default function Missed(): VNode | null {
+export function Missed(): VNode | null {
   const missed = unseen.value.filter((alert) => !hasCard(alert));
   if (!missed.length) return null;
   return (

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Request } from '../../src/protocol/requests.ts';
+import { drawnTops } from '../first-screen/take-over.ts';
 import { Card } from './card.tsx';
 
 /** Longer than a double tap, and than the time it takes to notice a change and hold back. */
@@ -14,7 +15,7 @@ export function CardList({ requests }: { requests: Request[] }): VNode {
   const list = useRef<HTMLDivElement>(null);
   const [settling, setSettling] = useState<string[]>([]);
   const { current: seen } = useRef({
-    tops: new Map<string, number>(),
+    tops: new Map(drawnTops),
     leftAt: -SETTLE_MS,
     movedAt: new Map<string, number>(),
     pressedAt: 0,

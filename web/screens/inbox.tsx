@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { outcomeText } from '../../src/protocol/outcome-text.ts';
+import { Missed } from '../alerts/missed.tsx';
 import { Warnings } from '../alerts/warnings.tsx';
 import { CardList } from '../cards/card-list.tsx';
 import { staleSince } from '../connection/live.ts';
@@ -14,11 +15,6 @@ import { Facts, Text } from '../ui/text.tsx';
 import { Age } from '../ui/time.tsx';
 import { Activity } from './activity.tsx';
 import { NewDevices } from './new-devices.tsx';
-
-const Missed = lazy(
-  () => import('../alerts/missed.tsx'),
-  () => null,
-);
 
 const HeldActions = lazy(() => import('../composer/held-actions.tsx'));
 
@@ -92,7 +88,7 @@ export function Inbox(): VNode {
         </Notice>
       )}
       <CardList requests={requests} />
-      {state.value.alerts.length > 0 && <Missed />}
+      <Missed />
       {held.length > 0 && <HeldActions sessions={held} />}
       {requests.length + held.length === 0 && <Nothing />}
       {!wide.value && <Activity />}

@@ -18,7 +18,7 @@ const QUIET_CALL_MS = 120_000;
 
 /** Stops reading from one socket while the other is behind. */
 function relay(from: WebSocket, to: WebSocket, data: RawData | string, binary: boolean): void {
-  to.send(data, { binary }, () => to.bufferedAmount < MOST_UNSENT_BYTES && from.resume());
+  to.send(data, { binary, compress: false }, () => to.bufferedAmount < MOST_UNSENT_BYTES && from.resume());
   if (to.bufferedAmount >= MOST_UNSENT_BYTES) from.pause();
 }
 

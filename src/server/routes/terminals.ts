@@ -109,7 +109,8 @@ export function terminalRoutes(core: Core, terminals: Terminals & TerminalAccess
             backfill: acks,
             size: cols && rows ? { cols, rows } : undefined,
             event,
-            output: (bytes) => socket.send(bytes, () => acks || whenOpen((viewing) => viewing.took(bytes.length))),
+            output: (bytes) =>
+              socket.send(bytes, { compress: false }, () => acks || whenOpen((viewing) => viewing.took(bytes.length))),
           });
         });
         // Messages may come before the terminal is open. A failure to open it is told once, by the await below.
