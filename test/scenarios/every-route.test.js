@@ -14,11 +14,15 @@ import { prompt } from '../support/transcript.js';
 const PUBLIC = [
   'GET /',
   'GET /assets/*',
+  'GET /healthz',
   'GET /icons/*',
   'GET /manifest.webmanifest',
   'GET /sw.js',
   `GET ${ROOT_CERTIFICATE_PATH}`,
   'POST /api/pair',
+  // It takes an invitation or a link's own token, and no device's.
+  'GET /api/link',
+  'SOCKET /api/link',
 ];
 const ADMITS = { watch: ['watch', 'approve', 'control'], approve: ['approve', 'control'], control: ['control'] };
 const UPGRADE = {
@@ -122,7 +126,7 @@ test('no socket message lets a device act beyond its role, and revoking it ends 
   const recorded = box.audit();
 
   const opened = [];
-  for (const route of onPort.filter(({ method }) => method === 'SOCKET')) {
+  for (const route of onPort.filter(({ method, role }) => method === 'SOCKET' && role)) {
     for (const role of ADMITS[route.role]) {
       for (const message of messages) {
         const live = await openSocket(box.url + pathOf(route, session.id), phones[role].headers);
