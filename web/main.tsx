@@ -7,7 +7,7 @@ import { pairFromAddress } from './connection/pairing.ts';
 import { takeOver } from './first-screen/take-over.ts';
 import { Shell } from './shell.tsx';
 import './state/install.ts';
-import { applySnapshot, state } from './state/store.ts';
+import { applySnapshot, waiting } from './state/store.ts';
 
 const first: Snapshot | null = JSON.parse(document.getElementById('snapshot')?.textContent ?? 'null');
 if (first) applySnapshot(first);
@@ -17,8 +17,7 @@ addEventListener('hashchange', pairFromAddress);
 takeOver(() => render(<Shell />, document.getElementById('app') ?? document.body));
 
 effect(() => {
-  const waiting = state.value.requests.length;
-  document.title = waiting ? `(${waiting}) Farhand` : 'Farhand';
+  document.title = waiting.value ? `(${waiting.value}) Farhand` : 'Farhand';
 });
 
 // The rest can wait until the first cards are drawn.

@@ -3,7 +3,7 @@ import { staleSince } from './connection/live.ts';
 import { pairing } from './connection/pairing.ts';
 import { resolve, TABS, type Tab } from './screens/routes.ts';
 import { path, wide } from './state/route.ts';
-import { daemon, inView, state } from './state/store.ts';
+import { daemon, inView, waiting } from './state/store.ts';
 import { Icon } from './ui/icon.tsx';
 import { lazy } from './ui/lazy.tsx';
 import { Age } from './ui/time.tsx';
@@ -12,29 +12,29 @@ import { Toasts } from './ui/toast.tsx';
 const Welcome = lazy(() => import('./screens/welcome.tsx'));
 
 function Tabs({ current }: { current: Tab }): VNode {
-  const waiting = state.value.requests.length;
   return (
     <nav class="tabs">
       {TABS.map((tab) => (
         <a key={tab.path} href={`#${tab.path}`} aria-current={tab === current ? 'page' : undefined}>
           <Icon name={tab.icon} />
           {tab.label}
-          {tab.path === '/' && waiting > 0 && <b>{waiting}</b>}
+          {tab.path === '/' && waiting.value > 0 && <b>{waiting.value}</b>}
         </a>
       ))}
     </nav>
   );
 }
 
-/** It floats, so that losing the connection moves no button. */
+/** It floats, so that losing the connection moves no button, and is thin, so that it covers none. */
 function Stale(): VNode {
   const since = staleSince.value;
   return (
     <div role="status">
       {since && (
         <p class="stale-bar">
-          <b>Reconnecting…</b> This may be out of date.{' '}
+          <b>Reconnecting…</b> This may be out of date.
           <span aria-hidden="true">
+            {' '}
             Last update: <Age at={since} />.
           </span>
         </p>

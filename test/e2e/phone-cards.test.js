@@ -37,7 +37,7 @@ test.each([
 
   let hook = SAMPLES.command(session);
   await check(page.locator('mark', { hasText: 'rm -rf' }));
-  await page.getByRole('button', { name: /npm run build/ }).tap();
+  await page.getByRole('button', { name: /^Always allow the command “npm run build” From now on/ }).tap();
   expect((await hook.decision()).updatedPermissions).toHaveLength(1);
 
   hook = SAMPLES.diff(session, box);

@@ -129,6 +129,7 @@ test('on plain HTTP and outside tmux: getting control, the queue, pause, step mo
   expect(await flaws(page)).toEqual([]);
   await page.getByRole('link', { name: 'Inbox' }).tap();
   await page.locator('.group').getByText('Bash touch held').waitFor();
+  expect([await page.locator('.tabs b').textContent(), await page.title()]).toEqual(['1', '(1) Farhand']);
   expect([box.has('held'), await flaws(page)]).toEqual([false, []]);
   await page.goBack();
   await fromMenu(page, 'switch', 'Step mode');

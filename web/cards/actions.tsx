@@ -20,6 +20,12 @@ interface Props {
   children: ComponentChildren;
 }
 
+/** What a grant adds to its button's label. A subject that the label does not give in full is kept. */
+function beyond(label: string, grant: string): string {
+  const said = `Allow ${label.replace(/^Always allow |^Allow | this session$/g, '')}, `;
+  return grant.startsWith(said) ? grant.slice(said.length).replace(/^./, (first) => first.toUpperCase()) : grant;
+}
+
 /** Every way to answer a request, around the one that its kind supplies. */
 export function Actions({ request, whole, children }: Props): VNode {
   const [writing, setWriting] = useState(false);
@@ -61,7 +67,7 @@ export function Actions({ request, whole, children }: Props): VNode {
       </span>
       {grants.map((grant) => (
         <small key={grant}>
-          <Text text={grant} />
+          <Text text={beyond(label, grant)} />
         </small>
       ))}
     </Button>

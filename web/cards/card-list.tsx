@@ -64,9 +64,10 @@ export function CardList({ requests }: { requests: Request[] }): VNode {
     return () => observer.disconnect();
   }, []);
 
+  const answerableFirst = requests.toSorted((a, b) => Number(a.kind === 'terminal') - Number(b.kind === 'terminal'));
   return (
     <div class="cards" ref={list}>
-      {requests.map((request) => (
+      {answerableFirst.map((request) => (
         <Card key={request.id} request={request} settling={settling.includes(`request-${request.id}`)} />
       ))}
     </div>

@@ -4,6 +4,7 @@ import type { Request } from '../../src/protocol/requests.ts';
 import { decide, deliveries, isSending } from '../connection/decide.ts';
 import { setOnScreen } from '../connection/live.ts';
 import { MachineNotice } from '../machines/lazy-parts.ts';
+import { path } from '../state/route.ts';
 import { machineOf, may, state, whereIs } from '../state/store.ts';
 import { Button, ButtonsOff } from '../ui/button.tsx';
 import { Icon, type IconName } from '../ui/icon.tsx';
@@ -76,7 +77,8 @@ function Hold({ request: { hidden, expiresAt } }: { request: Request }): VNode |
 export function Card({ request, settling }: { request: Request; settling: boolean }): VNode {
   const { id, title, project, subagent, createdAt, risks } = request;
   const [content, whole] = useContent(request);
-  const branch = state.value.sessions.find((session) => session.id === request.sessionId)?.branch;
+  const session = state.value.sessions.find((session) => session.id === request.sessionId);
+  const task = !path.value.startsWith('/sessions') && (session?.name ?? session?.title);
   const delivery = deliveries.value[id];
   const machine = machineOf(id);
   const offline = machine?.online === false;
@@ -109,8 +111,13 @@ export function Card({ request, settling }: { request: Request; settling: boolea
             <Text text={title} />
           </h2>
           <small>
-            <Facts items={[whereIs(request), project, branch, <Age key="age" at={createdAt} />]} />
+            <Facts items={[whereIs(request), project, session?.branch, <Age key="age" at={createdAt} />]} />
           </small>
+          {task && (
+            <a href={`#/sessions/${encodeURIComponent(request.sessionId)}`}>
+              <Text text={task} />
+            </a>
+          )}
           {subagent && (
             <small>
               Sub-agent{' '}

@@ -24,6 +24,11 @@ const EMPTY: State = {
 };
 export const state = signal(EMPTY);
 
+/** How many things wait for a person: open requests, and actions that a pause is holding. */
+export const waiting = computed(
+  () => state.value.requests.length + state.value.sessions.filter(({ heldAction }) => heldAction).length,
+);
+
 export const thisDevice = computed(() => state.value.devices.find(({ id }) => id === daemon.value?.me.id));
 
 /** The screens that show one machine, which the person chooses. */
