@@ -43,12 +43,12 @@ async function outOfTabsReach(page) {
 }
 
 test.each([
-  ['with control, at 320 px, in the light', (box) => box.url, 320, 'light'],
-  ['on plain HTTP, which refuses control, in two panes, in the dark', lanUrl, 1280, 'dark'],
+  ['with control, at 320 px, in the light', (box) => box.url, 320, 'light', 'approve, stop, message after this turn'],
+  ['on plain HTTP, which refuses control, in two panes, in the dark', lanUrl, 1280, 'dark', 'approve, stop'],
 ])(
   'every screen passes axe, fits and works by keyboard: %s',
   { timeout: 180_000 },
-  async (_, url, width, colorScheme) => {
+  async (_, url, width, colorScheme, abilities) => {
     const box = await started({ config: { allowedHosts: [LAN_HOST] } });
     const session = playedSession(box);
     session.log(prompt('Fix the rounding error'));
@@ -69,7 +69,7 @@ test.each([
     await page.goto(`${url(box)}/#/sessions/${session.id}`);
     await page.getByRole('button', { name: 'Stop', exact: true }).click({ trial: true });
     await page.getByRole('button', { name: 'Session menu' }).press('Enter');
-    await page.getByRole('dialog').getByText('From here: approve, stop, message after this turn').waitFor();
+    await page.getByRole('dialog').getByText(`From here: ${abilities}`, { exact: true }).waitFor();
     expect(await flaws(page)).toEqual([]);
   },
 );

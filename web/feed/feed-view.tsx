@@ -49,6 +49,8 @@ function Start({ feed, cut, empty }: { feed: Feed; cut: boolean; empty: boolean 
       </Notice>
     );
   }
+  if (!feed.page.value && staleSince.value)
+    return <Notice icon="clock">The conversation loads when your computer is in reach again.</Notice>;
   if (feed.page.value?.cursor !== null) return feed.refusal.value ? null : <p class="loading">Loading…</p>;
   return empty ? (
     <Empty icon="sessions" title="Nothing here yet">

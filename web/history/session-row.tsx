@@ -26,7 +26,8 @@ export function SessionRow({ session, showProject, onOptions, onSwipe }: Props):
   const { id, project, branch, status, statusText, activeAt, pinned, archived, muted } = session;
   const to = `/sessions/${encodeURIComponent(id)}`;
   const running = status !== 'ended';
-  const said = state.value.requests.find(({ sessionId }) => sessionId === id)?.title ?? statusText;
+  const held = session.heldAction && `Paused before ${session.heldAction}`;
+  const said = state.value.requests.find(({ sessionId }) => sessionId === id)?.title ?? held ?? statusText;
   return (
     <Swipe label={may('approve', id) ? (archived ? 'Restore' : 'Archive') : undefined} onSwipe={onSwipe}>
       <a class="row" href={`#${to}`} aria-current={path.value.startsWith(to) ? 'page' : undefined}>

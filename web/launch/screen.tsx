@@ -87,7 +87,7 @@ function Setup({ options: { agents, presets, profiles } }: { options: LaunchOpti
           <Field label="Folder" value={cwd} onInput={(typed) => fill({ cwd: typed })} control={PLAIN} />
           <Button onClick={() => setSheet('browse')}>Browse</Button>
         </div>
-        {Object.keys(recent).length > 0 && (
+        {Object.keys(recent).some((folder) => folder !== cwd) && (
           <Chips label="Recent projects" options={recent} value={cwd} onChange={(picked) => fill({ cwd: picked })} />
         )}
         <Field
