@@ -15,7 +15,7 @@ const Kept = z.looseObject({ id: z.string().optional(), name: z.string() });
 const kept = (name: 'hub' | 'machines') => savedList(farhandPaths().data, name, Kept);
 
 /** While the daemon is stopped, the links are read from its files, so that one can be removed before it opens again. */
-async function links(): Promise<Links> {
+export async function links(): Promise<Links> {
   const running = await callDaemon<Links>('GET', '/api/machines').catch(unlessStopped);
   const offline = <Link>(name: 'hub' | 'machines'): Link[] =>
     kept(name)

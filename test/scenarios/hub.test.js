@@ -155,7 +155,7 @@ test('through nginx: a cut mid-request and a hub restart double nothing, and eac
   await expect.poll(() => alerts).toEqual(['/hub one', '/machine two', '/hub three']);
 }, 90_000);
 
-test('a machine whose only phone is the hub’s holds hidden prompts, and follows its Away switch', async () => {
+test('a machine whose only phone is the hub’s holds hidden prompts, follows its Away switch, and keeps them over a crash', async () => {
   const hub = await started();
   const phone = await hub.pair();
   const machine = await linkedMachine(hub, phone);
@@ -163,6 +163,12 @@ test('a machine whose only phone is the hub’s holds hidden prompts, and follow
   expect(await phone.card()).toMatchObject({ hidden: true, expiresAt: expect.any(Number) });
   await phone.call('PUT', '/api/away', { away: true });
   await phone.card(({ expiresAt }) => expiresAt === undefined);
+  const { id } = await phone.card();
+  const pid = machine.pid();
+  await machine.crash();
+  await expect.poll(machine.pid).not.toBe(pid);
+  await machine.is({ online: true });
+  await expect.poll(phone.requests).toMatchObject([{ id, hidden: true }]);
   await hub.farhand('devices', 'revoke', phone.id);
   expect(await hidden.decision()).toBeUndefined();
 });

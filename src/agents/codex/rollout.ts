@@ -59,6 +59,7 @@ const Line = z.object({
     error: maybe(z.object({ message: text })),
     reason: text,
     duration_ms: maybe(z.number()),
+    started_at_ms: maybe(z.number()),
     response_id: text,
     usage: maybe(Usage),
     item: maybe(Item),

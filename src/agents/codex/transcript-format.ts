@@ -95,7 +95,8 @@ export function codexFormat(find: TranscriptFormat['find']): TranscriptFormat {
     find,
     ...feedOf((line) => {
       const entry = readEntry(line);
-      return entry && { at: entry.at, items: itemsOf(entry) };
+      // A step is dated by its start, so that its approval comes after it and not after the step before.
+      return entry && { at: entry.started_at_ms || entry.at, items: itemsOf(entry) };
     }),
     spend(line) {
       const worthParsing = /"type":"(token_usage_record|task_started)"/.test(line.toString('latin1', 0, 200));

@@ -6,7 +6,7 @@ import type { Saved } from '../../core/ports.ts';
 import { FarhandError } from '../../protocol/errors.ts';
 import { type Joined, type Joining, NO_HUB } from '../../protocol/link.ts';
 import { CLOSE, PROTOCOL } from '../../protocol/live.ts';
-import { ROLES, type Role } from '../../protocol/roles.ts';
+import { covers, ROLES, type Role } from '../../protocol/roles.ts';
 
 const SavedHub = z.object({
   url: z.string(),
@@ -71,9 +71,9 @@ export class Uplink {
 
   start(): void {
     if (!this.#hub) return;
-    // Held hooks ask again after a restart, and the hub may have sent their alerts already.
-    this.#core.followHub({ ...NO_HUB, alerts: true });
-    void this.#connect(this.#hub);
+    // Held hooks ask again before the link is up. The hub may have sent their alerts, and have a phone for them.
+    this.#core.followHub({ ...NO_HUB, alerts: true, canApprove: covers(this.#hub.role, 'approve') });
+    void this.#connect(this.#hub).then(() => this.#socket || this.#core.followHub(NO_HUB));
   }
 
   /** Leaves an earlier hub only once the new one has accepted. */
