@@ -1,8 +1,7 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { RUN, readLaunch } from '../hooks/run-folder.ts';
-import { claudeSummariser } from './agents/claude/summariser.ts';
-import { loadAgents } from './agents/known.ts';
+import { loadAgents, loadPriceLists, loadSummariser } from './agents/known.ts';
 import { followChannelSettings } from './channels/configured.ts';
 import { Telegram } from './channels/telegram/telegram.ts';
 import { WebPush } from './channels/web-push.ts';
@@ -103,6 +102,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   const feeds = transcriptFeeds(
     core,
     [...agents.values()].map(({ format }) => format),
+    await loadPriceLists(),
   );
   const history = openHistory(core, agents, join(build.folder, 'indexer.cjs'));
 
@@ -124,7 +124,7 @@ async function serve(paths: Paths, build: Build, log: Log): Promise<void> {
   const launches = new Launches(core, programs, terminals, workplace);
   const telegram = new Telegram(core, {
     openApi: async () => (await import('./server/in-process.ts')).inProcessApi(core, routes),
-    summariser: claudeSummariser(paths.run),
+    summariser: await loadSummariser(paths.run),
   });
   const vaultPlaces = { backups: paths.backups, searchScript: join(build.folder, 'vault-search.cjs') };
   const vault = lazyVault(core, vaultPlaces, (on) => setBriefingFlag(paths.run, on));

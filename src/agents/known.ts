@@ -1,7 +1,9 @@
 import type { Agent } from '../core/agent.ts';
 import type { Core } from '../core/core.ts';
 import type { Lessons } from '../core/habits.ts';
+import type { PriceList } from '../core/prices.ts';
 import type { Rulebook } from '../core/rulebook.ts';
+import type { Summariser } from '../core/summariser.ts';
 import type { HistoryFormat } from '../core/transcripts.ts';
 import type { Finding } from '../protocol/health.ts';
 import type { SetFlags } from '../system/flags.ts';
@@ -34,6 +36,7 @@ interface Parts {
   setUp(): Promise<SetUp>;
   adapter(): Promise<Adapter>;
   history(): Promise<HistoryFormat>;
+  prices?(): Promise<PriceList>;
 }
 
 /** The agents that Farhand works with, by the name in their hook commands. The first is launched by default. */
@@ -42,6 +45,7 @@ const AGENTS: Record<string, Parts> = {
     setUp: () => import('./claude/set-up.ts'),
     adapter: () => import('./claude/adapter.ts'),
     history: async () => (await import('./claude/history-format.ts')).claudeHistory,
+    prices: async () => (await import('./claude/price-list.ts')).claudePrices,
   },
   codex: {
     setUp: () => import('./codex/set-up.ts'),
@@ -55,3 +59,11 @@ export async function loadAgents<Part>(pick: (parts: Parts) => Promise<Part>): P
   const loading = Object.entries(AGENTS).map(async ([kind, parts]) => [kind, await pick(parts)] as const);
   return new Map(await Promise.all(loading));
 }
+
+/** Any agent may run any maker's model, so every call is priced by all of these. */
+export const loadPriceLists = (): Promise<PriceList[]> =>
+  Promise.all(Object.values(AGENTS).flatMap(({ prices }) => prices?.() ?? []));
+
+/** The agent whose own model can shorten its replies. `cwd` is a folder that holds no project. */
+export const loadSummariser = async (cwd: string): Promise<Summariser> =>
+  (await import('./claude/summariser.ts')).claudeSummariser(cwd);

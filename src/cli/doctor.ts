@@ -2,6 +2,7 @@ import type { Finding } from '../protocol/health.ts';
 import { farhandPaths } from '../system/paths.ts';
 import { agents } from './checks/agents.ts';
 import { type Check, problem } from './checks/check.ts';
+import { link } from './checks/link.ts';
 import { config, running, service, warnings } from './checks/own.ts';
 import { addresses, alerts, devices } from './checks/reach.ts';
 import { telegram } from './checks/telegram.ts';
@@ -17,6 +18,7 @@ const CHECKS: Record<string, Check> = {
   Transcripts: transcripts,
   Address: addresses,
   Devices: devices,
+  Link: link,
   Alerts: alerts,
   Telegram: telegram,
   Service: service,

@@ -1,38 +1,56 @@
 import type { Config } from '../protocol/config.ts';
 import type { Spent, Tokens } from '../protocol/tokens.ts';
-import { type Listing, PRICE_TABLE } from './price-table.ts';
 import type { Spend } from './transcripts.ts';
 
-export interface Pricing extends Pick<Config, 'prices'> {
+export interface Listing {
+  /** US dollars per million tokens. */
+  rates: Tokens;
+  /** What every rate is multiplied by in fast mode. */
+  fast?: number;
+  /** The same, for a prompt of more than `over` tokens. */
+  long?: { over: number; factor: number };
+}
+
+/** The list prices of one maker's models. */
+export interface PriceList {
+  dated: string;
+  listings: Map<string, Listing>;
+  /** The list's spelling of a model's name, priced or not. Undefined for another maker's model. */
+  nameOf(id: string): string | undefined;
+}
+
+export interface OwnPricing extends Pick<Config, 'prices'> {
   /** The models of profiles, with whatever rates their providers have told. */
   told?: Config['prices'];
-  /** The Claude model that other providers' calls are compared with. */
+  /** The model that other providers' calls are compared with. */
   compareWith?: string;
 }
+export type Pricing = OwnPricing & { lists: PriceList[] };
 type Priced = Pick<Spend, 'model' | 'tokens' | 'fast'>;
 
 const KINDS = ['input', 'output', 'cacheRead', 'cacheWrite', 'cacheWriteLong'] as const;
 
-/** A model's name without what providers add to it, as in `us.anthropic.claude-opus-4-5-20251101-v1:0`. */
-export function baseModel(id: string): string {
-  const name = id.slice(id.lastIndexOf('/') + 1).replace(/^([\w-]+\.)?anthropic\./, '');
-  const undated = name.replace(/\[1m]$/i, '').replace(/[-@](\d{8}|\d{4}-\d\d-\d\d|latest)(-v\d+(:\d+)?)?$/, '');
-  if (!/^claude-/i.test(undated)) return undated;
-  return undated
-    .toLowerCase()
-    .replaceAll('.', '-')
-    .replace(/(-v\d+(:\d+)?|-0)$/, '');
+/** A model's name without the path, date and version that providers add to it, and its maker's list if there is one. */
+export function identify(id: string, lists: PriceList[]): { base: string; list?: PriceList } {
+  const undated = id
+    .slice(id.lastIndexOf('/') + 1)
+    .replace(/\[1m]$/i, '')
+    .replace(/[-@](\d{8}|\d{4}-\d\d-\d\d|latest)(-v\d+(:\d+)?)?$/, '');
+  const list = lists.find(({ nameOf }) => nameOf(undated));
+  return { base: list?.nameOf(undated) ?? undated, list };
 }
 
 /** Prices one model call at a time. The user's rates replace the table's one by one, and no rate is ever guessed. */
-function ownPricer({ prices, told }: Pricing): (call: Priced) => Spent {
+function ownPricer({ prices, told, lists }: Pricing): (call: Priced) => Spent {
   const known = new Map<string, Omit<Listing, 'rates'> & { rates: Partial<Tokens> }>();
   return ({ model, tokens, fast }) => {
     let listing = known.get(model);
     if (!listing) {
-      const base = baseModel(model);
-      const listed = PRICE_TABLE.get(base);
-      listing = { ...listed, rates: { ...listed?.rates, ...told?.[model], ...prices[base], ...prices[model] } };
+      const { base, list } = identify(model, lists);
+      const listed = list?.listings.get(base);
+      // A local model that goes by a listed name must not make the real one look free.
+      const provided = listed && !model.includes('/') ? undefined : told?.[model];
+      listing = { ...listed, rates: { ...listed?.rates, ...provided, ...prices[base], ...prices[model] } };
       known.set(model, listing);
     }
     const spent = { tokens: 0, cost: 0, unpriced: 0 };
@@ -48,17 +66,17 @@ function ownPricer({ prices, told }: Pricing): (call: Priced) => Spent {
   };
 }
 
-/** The same, with the saving for a model outside the built-in table that a profile or the user's prices name. */
+/** The same, with the saving for a model of a maker with no list that a profile or the user's prices name. */
 export function pricer(pricing: Pricing): (call: Priced) => Spent {
-  const { prices, told = {}, compareWith: model } = pricing;
+  const { prices, told = {}, lists, compareWith: model } = pricing;
   const price = ownPricer(pricing);
   const compares = new Map<string, boolean>();
   return (call) => {
     const spent = price(call);
     if (!compares.has(call.model)) {
-      const base = baseModel(call.model);
+      const { base, list } = identify(call.model, lists);
       const named = Object.hasOwn(told, call.model) || [base, call.model].some((id) => Object.hasOwn(prices, id));
-      compares.set(call.model, named && !PRICE_TABLE.has(base) && !base.startsWith('claude-'));
+      compares.set(call.model, named && !list);
     }
     if (!model || !compares.get(call.model)) return spent;
     const there = price({ model, tokens: call.tokens });

@@ -5,8 +5,7 @@ import type { ModelFacts, ModelServer, Profile, ProfileDraft, ProfileList, Profi
 import { Tokens } from '../protocol/tokens.ts';
 import { knowKey } from './known-keys.ts';
 import type { Saved, SavedList, Settings } from './ports.ts';
-import { PRICE_TABLE } from './price-table.ts';
-import { baseModel, type Pricing } from './prices.ts';
+import type { OwnPricing } from './prices.ts';
 
 /** A profile with its key. It never leaves the machine. */
 export type Connection = Profile & { baseUrl: string; key?: string };
@@ -176,14 +175,10 @@ export class Profiles {
   }
 
   /** The user's rates over those that providers have told, which outlast their profiles as usage does. */
-  pricing(): Pricing {
+  pricing(): OwnPricing {
     const { prices: own, compareWith, profiles } = this.#settings.current;
     const prices = new Map(Object.values(profiles).flatMap((profile) => modelsOf(profile).map((id) => [id, {}])));
-    for (const { id, alias = id, rates = {} } of this.#told.read()) {
-      // A local model that goes by a Claude name must not make the real one look free.
-      if (!id.includes('/') && PRICE_TABLE.has(baseModel(id))) continue;
-      prices.set(id, rates).set(alias, rates);
-    }
+    for (const { id, alias = id, rates = {} } of this.#told.read()) prices.set(id, rates).set(alias, rates);
     return { prices: own, told: Object.fromEntries(prices), compareWith };
   }
 

@@ -8,6 +8,8 @@ export interface SummaryJob {
 
 /** An agent's model, asked once and with no tools. */
 export interface Summariser {
+  /** The kind of agent whose sessions it may be given. */
+  agent: string;
   /** Those worth offering, the default first. */
   models: string[];
   summarise(job: SummaryJob): Promise<string>;

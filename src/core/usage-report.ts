@@ -1,8 +1,7 @@
 import { FarhandError } from '../protocol/errors.ts';
 import type { CostlyTurn, Usage, UsageQuery } from '../protocol/history.ts';
 import type { Spent } from '../protocol/tokens.ts';
-import { PRICES_OF } from './price-table.ts';
-import { addTo, baseModel, nothingSpent, type Pricing, pricer } from './prices.ts';
+import { addTo, identify, nothingSpent, type Pricing, pricer } from './prices.ts';
 import { projectName } from './sessions.ts';
 import type { CountedCall } from './transcripts.ts';
 
@@ -70,11 +69,12 @@ export function usageReport(calls: CountedCall[], { starts }: Days, pricing: Pri
   }
   const models = new Sums<{ model: string }>();
   for (const { model, ...spent } of ids.costliestFirst()) {
-    models.add(baseModel(model), spent, () => ({ model: baseModel(model) }));
+    const { base } = identify(model, pricing.lists);
+    models.add(base, spent, () => ({ model: base }));
   }
   return {
     timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
-    pricesOf: PRICES_OF,
+    pricesOf: pricing.lists.map(({ dated }) => dated).sort()[0] ?? '',
     total,
     days,
     projects: projects.costliestFirst(),

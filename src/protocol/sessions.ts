@@ -51,7 +51,9 @@ export const Session = Marks.extend({
   machine: z.string(),
   agent: z.string(),
   /** What Farhand can do for this session. */
-  capabilities: z.array(z.enum(['approve', 'message', 'stop', 'pause', 'step', 'rules', 'resume', 'end', 'profile'])),
+  capabilities: z.array(
+    z.enum(['approve', 'message', 'stop', 'pause', 'step', 'rules', 'resume', 'end', 'profile', 'context']),
+  ),
   /** The folder it started in. */
   cwd: z.string(),
   project: z.string(),

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Core } from '../core/core.ts';
 import type { FeedName, Feeds } from '../core/feeds.ts';
+import type { PriceList } from '../core/prices.ts';
 import type { TranscriptFormat } from '../core/transcripts.ts';
 import type { AuditEntry } from '../protocol/audit.ts';
 import { FarhandError } from '../protocol/errors.ts';
@@ -28,11 +29,12 @@ function entryOf(record: AuditEntry): FeedEntry | undefined {
 export function transcriptFeeds(
   { sessions, profiles, audit, store, work, log }: Core,
   formats: TranscriptFormat[],
+  lists: PriceList[],
 ): Feeds {
   function open({ sessionId, subagentId }: FeedName): FeedFile | undefined {
     for (const format of formats) {
       const path = format.find(sessionId, subagentId);
-      if (path) return new FeedFile(path, format, () => profiles.pricing());
+      if (path) return new FeedFile(path, format, () => ({ ...profiles.pricing(), lists }));
     }
     if (!sessions.get(sessionId)) throw new FarhandError('not-found', 'There is no such session.');
   }

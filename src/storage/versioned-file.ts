@@ -10,8 +10,8 @@ import { parseJsonFile } from '../system/json-file.ts';
 export const FORMAT = 1;
 /** In the name of a file that was put aside. */
 export const DAMAGED = '.damaged-';
-/** Starting one of these afresh would lock phones out, or let a revoked user back in. */
-const WHO_MAY_ENTER = new Set(['devices', 'telegram-owner']);
+/** Starting one of these afresh would lock phones or machines out, or let a revoked user back in. */
+const WHO_MAY_ENTER = new Set(['devices', 'telegram-owner', 'machines', 'hub']);
 
 class NewerFormat extends FarhandError {}
 

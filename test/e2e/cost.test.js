@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
-import { PRICE_TABLE } from '../../src/core/price-table.ts';
+import { claudePrices } from '../../src/agents/claude/price-list.ts';
 import { later } from '../support/clean-up.js';
 import { prepareClaude } from '../support/real-claude.js';
 import { run, started } from '../support/sandbox.js';
@@ -39,7 +39,7 @@ test('the estimate agrees with Claude Code’s own for every listed model, and a
     }
   }
   let result;
-  for (const name of PRICE_TABLE.keys()) {
+  for (const name of claudePrices.listings.keys()) {
     const request = { subtype: 'set_model', model: name };
     await send({ type: 'control_request', request_id: name, request }, 'control_response');
     for (model.usage of USAGES)
@@ -51,7 +51,7 @@ test('the estimate agrees with Claude Code’s own for every listed model, and a
   const usage = async () => JSON.parse(await box.farhand('usage', '--json'));
   const before = await usage();
   const costs = (pairs) => Object.fromEntries(pairs.map(([name, cost]) => [name, Math.round(cost * 1e7)]));
-  expect(before.models).toHaveLength(PRICE_TABLE.size);
+  expect(before.models).toHaveLength(claudePrices.listings.size);
   expect(costs(before.models.map(({ model: name, cost }) => [name, cost]))).toEqual(
     costs(Object.entries(result.modelUsage).map(([name, { costUSD }]) => [name, costUSD])),
   );

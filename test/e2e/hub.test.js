@@ -30,6 +30,8 @@ test('a phone that is paired with the hub answers, watches and steers Claude Cod
   await button(card, 'Allow').tap();
   await expect.poll(() => machine.has('made')).toBe(true);
 
+  await sees(page.locator('.row', { hasText: 'Allowed' }), 'laptop');
+
   await go(page, '/sessions');
   await page.getByRole('link', { name: /laptop/ }).tap();
   await sees(page.locator('.feeds'), 'It is made');

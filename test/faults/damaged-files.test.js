@@ -23,7 +23,8 @@ test.each(Object.keys(DAMAGE))(
     const names = savedListNames();
     for (const name of [...names, 'history-cache']) box.write(path(name), DAMAGE[how](name));
 
-    const restored = { devices, 'telegram-owner': '{"version":1,"telegram-owner":[]}' };
+    const none = (name) => ({ [name]: JSON.stringify({ version: 1, [name]: [] }) });
+    const restored = { devices, ...none('machines'), ...none('telegram-owner'), ...none('hub') };
     for (const [name, bytes] of Object.entries(restored)) {
       expect(await box.cli('start')).toMatchObject({
         code: 1,

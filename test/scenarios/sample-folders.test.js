@@ -48,6 +48,14 @@ test.each(readdirSync(FIXTURES).filter((name) => name.startsWith('format-')))('%
   expect((await get(`/api/sessions/${sessionId}`)).session).toMatchObject({ name: 'The cart', pinned: true });
   expect((await get(`/api/rules?session=${sessionId}`)).suggestions).toMatchObject([{ rule: 'Bash(npm test)' }]);
 
+  expect((await get('/api/profiles')).profiles).toMatchObject([{ hasKey: true, facts: { contextSize: 100_000 } }]);
+  const machine = await sandbox();
+  copySample(`${FIXTURES}/${name}/machine`, machine.data, { 'http://hub.test': box.url });
+  await machine.farhand('start', '--no-hooks');
+  await expect
+    .poll(() => get('/api/machines'))
+    .toMatchObject({ machines: [{ name: 'vps', role: 'control', online: true }] });
+
   expect(readdirSync(box.data).filter((file) => file.includes('.damaged-'))).toEqual([]);
   expect(await box.farhand('logs')).not.toMatch(/^\S+ error /m);
   await box.farhand('uninstall');

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { lastingArgs } from '../../src/agents/claude/lasting-args.ts';
 import { outageOf } from '../../src/agents/claude/outage.ts';
+import { claudePrices } from '../../src/agents/claude/price-list.ts';
 import { Budgets } from '../../src/core/budgets.ts';
 import { addUp } from '../../src/core/prices.ts';
 import { Profiles } from '../../src/core/profiles.ts';
@@ -59,12 +60,13 @@ test('a saving names what it is compared with, and needs a known price', async (
   const models = ['cheap', 'claude-sonnet-5-6'].map((id) => ({ id, rates: { input: 0.5 } }));
   profiles.providers = async () => ({ list: async () => ({ models }) });
   await profiles.prepare('a');
-  const words = (...ids) => savingWords(addUp(ids.map(call), profiles.pricing()));
+  const pricing = { ...profiles.pricing(), lists: [claudePrices] };
+  const words = (...ids) => savingWords(addUp(ids.map(call), pricing));
   expect(words('cheap')).toEqual(['saved $1.50 against claude-sonnet-5-6']);
   expect(words('dear')).toEqual(['$3.00 more than claude-sonnet-5-6']);
   expect(words('mystery')).toEqual(['would be $2.00 on claude-sonnet-5-6']);
   expect(words('claude-opus-5', 'unheard-of')).toEqual([]);
-  expect(addUp([call('claude-sonnet-5-6')], profiles.pricing()).cost).toBe(2);
+  expect(addUp([call('claude-sonnet-5-6')], pricing).cost).toBe(2);
 });
 
 test('a daily pause ends at midnight', () => {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { addUp, baseModel } from '../../src/core/prices.ts';
+import { claudePrices } from '../../src/agents/claude/price-list.ts';
+import { addUp, identify } from '../../src/core/prices.ts';
 
+const lists = [claudePrices];
 const tokens = { input: 1e6, output: 1e6, cacheRead: 0, cacheWrite: 0, cacheWriteLong: 0 };
 
 test.each([
@@ -11,16 +13,16 @@ test.each([
   ['claude-sonnet-4-0', 'claude-sonnet-4'],
   ['openrouter/anthropic/claude-haiku-4.5', 'claude-haiku-4-5'],
   ['deepseek/deepseek-v3', 'deepseek-v3'],
-])('%s is %s', (id, base) => expect(baseModel(id)).toBe(base));
+])('%s is %s', (id, base) => expect(identify(id, lists).base).toBe(base));
 
 test.each(['claude-opus-5-9', 'claude-opus-4-5-distilled', 'constructor', '__proto__'])('%s has no price', (model) => {
-  expect(addUp([{ model, tokens }], { prices: {} })).toEqual({ tokens: 2e6, cost: 0, unpriced: 2e6 });
+  expect(addUp([{ model, tokens }], { lists, prices: {} })).toEqual({ tokens: 2e6, cost: 0, unpriced: 2e6 });
 });
 
 test('the user’s rates replace the table’s one by one, and the exact id wins', () => {
   const model = 'eu.anthropic.claude-opus-5-6';
   const prices = { 'claude-opus-5-6': { input: 1 }, mine: { output: 2 } };
-  expect(addUp([{ model, tokens }], { prices }).cost).toBe(21);
-  expect(addUp([{ model, tokens }], { prices: { ...prices, [model]: { input: 0 } } }).cost).toBe(20);
-  expect(addUp([{ model: 'mine', tokens }], { prices })).toEqual({ tokens: 2e6, cost: 2, unpriced: 1e6 });
+  expect(addUp([{ model, tokens }], { lists, prices }).cost).toBe(21);
+  expect(addUp([{ model, tokens }], { lists, prices: { ...prices, [model]: { input: 0 } } }).cost).toBe(20);
+  expect(addUp([{ model: 'mine', tokens }], { lists, prices })).toEqual({ tokens: 2e6, cost: 2, unpriced: 1e6 });
 });

@@ -54,23 +54,25 @@ export function Controls({ session, busy }: { session: Session; busy: boolean })
 /** For the session's menu: these can be set before a turn starts. */
 export function SteeringRows({ session }: { session: Session }): VNode | null {
   if (session.status === 'ended') return null;
-  const off = (what: 'pause' | 'step'): boolean => !may('approve', session.id) || !session.capabilities.includes(what);
+  const off = !may('approve', session.id);
   return (
     <>
       <SwitchRow
         title="Pause"
         detail="Wait before the next edit or command"
         on={Boolean(session.paused)}
-        disabled={off('pause')}
+        disabled={off || !session.capabilities.includes('pause')}
         onChange={(paused) => steer(session, { paused })}
       />
-      <SwitchRow
-        title="Step mode"
-        detail="Ask before every edit or command"
-        on={Boolean(session.step)}
-        disabled={off('step')}
-        onChange={(step) => steer(session, { step })}
-      />
+      {session.capabilities.includes('step') && (
+        <SwitchRow
+          title="Step mode"
+          detail="Ask before every edit or command"
+          on={Boolean(session.step)}
+          disabled={off}
+          onChange={(step) => steer(session, { step })}
+        />
+      )}
     </>
   );
 }

@@ -12,7 +12,8 @@ const COMMANDS = ['/compact', '/clear', '/context', '/init'];
 /** Quick replies while the box is empty, and commands after a slash. A tap fills the box, and sends nothing. */
 export function Shortcuts({ session, text }: { session: Session; text: string }): VNode | null {
   const typed = session.route === 'typed';
-  const commands = typed ? COMMANDS : [];
+  const known = (command: string): boolean => command !== '/context' || session.capabilities.includes('context');
+  const commands = typed ? COMMANDS.filter(known) : [];
   if (!typed && /^\/[\w:-]*(\s|$)/.test(text))
     return <small role="alert">Slash commands need a session that runs in tmux.</small>;
   const offered = text

@@ -24,6 +24,14 @@ function joined(older: FeedEntry[], newer: FeedEntry[]): FeedEntry[] {
   return [...byId.values()];
 }
 
+/** Some agents write a step only once it is over, and it belongs before the decisions that were made meanwhile. */
+function continued(shown: FeedEntry[], fresh: FeedEntry[]): FeedEntry[] {
+  const began = fresh[0]?.at ?? Infinity;
+  const end = shown.findLastIndex(({ type, at }) => type !== 'decision' || at <= began) + 1;
+  const rest = [...shown.slice(end), ...fresh];
+  return joined(shown.slice(0, end), end < shown.length ? rest.sort((a, b) => a.at - b.at) : rest);
+}
+
 /** What this page holds of a session's or a sub-agent's feed. */
 export class Feed {
   /** Undefined until the first page arrives. */
@@ -108,7 +116,7 @@ export class Feed {
         this.stale.value = false;
         this.refusal.value = this.olderProblem.value = undefined;
       });
-    } else if (shown) this.page.value = { ...shown, entries: joined(shown.entries, message.entries) };
+    } else if (shown) this.page.value = { ...shown, entries: continued(shown.entries, message.entries) };
   }
 
   /** Reads back from the newest page to what is already shown, so that the reader's place survives. */

@@ -4,7 +4,9 @@ import { may } from '../state/store.ts';
 
 export const titleOf = ({ name, title, project }: Session): string => name ?? title ?? `New session in ${project}`;
 
-export const modelOf = ({ model }: Session): string | undefined => model?.replace(/^claude-|-\d{8}$/g, '');
+/** Without its date, or the agent's own name in front. */
+export const modelOf = ({ agent, model }: Session): string | undefined =>
+  model?.slice(model.startsWith(`${agent}-`) ? agent.length + 1 : 0).replace(/-\d{8}$/, '');
 
 /** What Farhand can do for a running session from this device. */
 export function abilities({ id, capabilities, route }: Session): string {

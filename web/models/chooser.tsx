@@ -15,7 +15,7 @@ export function ProfileChooser({ profiles, value, onChange }: Props): VNode | nu
     baseUrl ? { name, description: [model, new URL(baseUrl).host].filter(Boolean).join(' · ') } : [],
   );
   if (!usable.length) return null;
-  const all = [{ name: OWN_LOGIN, description: 'As when you run claude yourself' }, ...usable];
+  const all = [{ name: OWN_LOGIN, description: 'As when you run the agent yourself' }, ...usable];
   return (
     <Choices
       legend="Profile"

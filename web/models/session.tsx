@@ -18,8 +18,7 @@ import '../launch/launch.css';
 import './models.css';
 
 const SWITCH_MS = 150_000;
-const canSwitch = ({ capabilities, status, agent }: Session): boolean =>
-  may('control') && (capabilities.includes('profile') || (status === 'ended' && agent === 'claude'));
+const canSwitch = ({ capabilities }: Session): boolean => may('control') && capabilities.includes('profile');
 
 export function SwitchSheet({ session, onClose }: { session: Session; onClose(): void }): VNode {
   const asked = useReply<ProfileList>('profiles');

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { outcomeText } from '../../src/protocol/outcome-text.ts';
 import type { Outcome, Result } from '../../src/protocol/requests.ts';
 import { change } from '../connection/api.ts';
-import { may, state } from '../state/store.ts';
+import { machineOf, may, state } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import type { IconName } from '../ui/icon.tsx';
 import { Group, Row, SwitchRow } from '../ui/rows.tsx';
@@ -37,7 +37,14 @@ export function Decisions({ outcomes }: { outcomes: Outcome[] }): VNode | null {
           }
           detail={
             <>
-              <Facts items={[outcomeText(outcome), outcome.project, <Age key="age" at={outcome.at} />]} />
+              <Facts
+                items={[
+                  outcomeText(outcome),
+                  machineOf(outcome.requestId)?.name,
+                  outcome.project,
+                  <Age key="age" at={outcome.at} />,
+                ]}
+              />
               {outcome.detail && (
                 <i class="clamp">
                   <Text text={outcome.detail} />

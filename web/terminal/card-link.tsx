@@ -4,7 +4,7 @@ import { terminalOf, useTerminals } from './use-terminals.ts';
 
 /** What a card that needs the terminal offers a device with control. */
 export default function CardLink({ sessionId }: { sessionId: string }): VNode {
-  const { terminals } = useTerminals();
+  const { terminals } = useTerminals(sessionId);
   if (terminals && !terminalOf(sessionId, terminals)) {
     return (
       <Notice icon="info">

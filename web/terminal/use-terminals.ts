@@ -4,10 +4,11 @@ import { useReply } from '../connection/use-reply.ts';
 
 const REFRESH_MS = 4000;
 
-/** The terminals on the computer. tmux tells nobody of a new pane, so this asks again while it is in view. */
-export function useTerminals(): { terminals?: Terminal[]; problem?: string; reload(): void } {
+/** The terminals on the computer, or on a session's. tmux tells nobody of a new pane, so this asks again and again. */
+export function useTerminals(sessionId?: string): { terminals?: Terminal[]; problem?: string; reload(): void } {
   const [round, setRound] = useState(0);
-  const { body, failure, busy, reload } = useReply<{ terminals: Terminal[] }>('terminals', round);
+  const query = sessionId ? `?session=${encodeURIComponent(sessionId)}` : '';
+  const { body, failure, busy, reload } = useReply<{ terminals: Terminal[] }>(`terminals${query}`, round);
   useEffect(() => {
     const timer = setInterval(() => busy || document.hidden || setRound((last) => last + 1), REFRESH_MS);
     return () => clearInterval(timer);

@@ -327,7 +327,7 @@ export class LiveSession {
     return this.#core.sessions.report({
       ...this.#base,
       agent: 'claude',
-      capabilities: ['approve', 'message', 'stop', 'pause', 'step', 'rules', 'resume', 'end', 'profile'],
+      capabilities: ['approve', 'message', 'stop', 'pause', 'step', 'rules', 'resume', 'end', 'profile', 'context'],
       ...statusOf(this.#signals),
       activeAt: this.#activeAt,
       compacting: this.#compaction.running || undefined,

@@ -13,6 +13,7 @@ export const isSummaryRun = (sessionId: string): boolean => sessionId.startsWith
 
 /** `cwd` is a folder that holds no project. */
 export const claudeSummariser = (cwd: string): Summariser => ({
+  agent: 'claude',
   models: MODELS,
   async summarise({ instructions, text, model, signal }) {
     const path = await claudeProgram.find();

@@ -71,8 +71,9 @@ export class Replies {
     const { summaries, alerts } = settings.current;
     const sending = { sessionId: session.id, silent: session.muted || isQuiet(alerts.quiet, new Date()) };
     const heading = bold(sessionName(session));
-    // The agent's own summariser would take a profile's text to another provider.
-    const wanted = summaries.enabled && (summaries.baseUrl || !session.profile);
+    // The agent's own summariser would take a profile's or another agent's text to another provider.
+    const own = !session.profile && session.agent === this.#summariser.agent;
+    const wanted = summaries.enabled && (summaries.baseUrl || own);
     if (!wanted || reply.text.length <= summaries.over) return this.#send(heading, reply.text, sending);
     let summary: string;
     try {

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { type AgentFinding, loadAgents } from '../../agents/known.ts';
 import { PROBE_KEY } from '../../protocol/health.ts';
+import { links } from '../link.ts';
 import { ok, type Patient, problem, type Verdict } from './check.ts';
 
 function roundTrip({ shell: program, command }: NonNullable<AgentFinding['probe']>): Promise<Verdict> {
@@ -28,6 +29,8 @@ function roundTrip({ shell: program, command }: NonNullable<AgentFinding['probe'
 export async function agents({ paths, daemon }: Patient): Promise<Verdict[]> {
   const each = [...(await loadAgents(async ({ setUp }) => (await setUp()).examine(paths))).values()];
   const hasOne = each.some(([first]) => first?.result === 'ok');
+  // A relay has no agent of its own.
+  if (each.every(([first]) => !first || first.absent) && (await links()).machines.length) return [];
   const verdicts = each.flat().map(async ({ absent, probe, ...finding }): Promise<Verdict> => {
     if (absent && hasOne) return { ...finding, result: 'note' };
     return probe && daemon ? { check: finding.check, ...(await roundTrip(probe)) } : finding;

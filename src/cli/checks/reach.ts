@@ -6,6 +6,7 @@ import type { ErrorBody } from '../../protocol/errors.ts';
 import { callDaemon } from '../daemon-client.ts';
 import { count } from '../output.ts';
 import { note, ok, type Patient, problem, type Verdict } from './check.ts';
+import { hasJoined } from './link.ts';
 
 const OWN_AUTHORITY = /^(UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT_LOCALLY)|.*SELF_SIGNED_CERT.*)$/;
 const RESTART = 'Check this computer’s firewall and VPN, then run `farhand stop` and `farhand start`.';
@@ -33,23 +34,25 @@ async function knock({ url, kind }: PhoneUrl): Promise<Verdict> {
 
 export async function addresses({ daemon }: Patient): Promise<Verdict[]> {
   const verdicts = await Promise.all(daemon?.urls.map(knock) ?? []);
-  if (!daemon?.urls.every(({ kind }) => kind === 'loopback')) return verdicts;
+  if (!daemon?.urls.every(({ kind }) => kind === 'loopback') || (await hasJoined())) return verdicts;
   const fix = daemon.host
     ? `Farhand was told to listen on ${daemon.host} alone. Drop that \`host\` setting, or use \`farhand expose\`.`
     : 'Connect this computer to Wi-Fi, a LAN or Tailscale, or use `farhand expose`.';
   return [...verdicts, note('No phone can reach a loopback address.', fix)];
 }
 
-export function devices({ daemon }: Patient): Verdict[] {
+export async function devices({ daemon }: Patient): Promise<Verdict[]> {
   if (!daemon) return [];
   if (daemon.devices > 0) return [ok(`${count(daemon.devices, 'device')} paired.`)];
+  if (await hasJoined()) return [];
   return [problem('No device is paired.', 'Run `farhand pair` and scan the code.')];
 }
 
 export async function alerts({ daemon }: Patient): Promise<Verdict[]> {
   if (!daemon) return [];
   const log = await callDaemon<{ channels: string[]; deliveries: Delivery[] }>('GET', '/api/deliveries');
-  if (log.channels.length === 0) return [note('Only an open page gets alerts.', 'Run `farhand notify setup`.')];
+  if (log.channels.length === 0)
+    return (await hasJoined()) ? [] : [note('Only an open page gets alerts.', 'Run `farhand notify setup`.')];
   const paired = await callDaemon<{ devices: Device[] }>('GET', '/api/devices');
   return log.channels.map((id) => {
     const name = channelName(id, paired.devices);

@@ -1,7 +1,7 @@
 import type { Agent } from '../../core/agent.ts';
 import type { Core } from '../../core/core.ts';
 import type { History } from '../../core/history.ts';
-import type { Pricing } from '../../core/prices.ts';
+import type { OwnPricing } from '../../core/prices.ts';
 import { projectName } from '../../core/sessions.ts';
 import { daysOf } from '../../core/usage-report.ts';
 import type { Spending } from '../../protocol/history.ts';
@@ -24,14 +24,14 @@ export function openHistory(
 ): History {
   const indexer = new IndexerChild(script, (error) => log.error('The indexer failed', error));
   const homes = (): Homes => [...agents].map(([name, agent]) => [name, agent.homes]);
-  const priced = (): Pricing & { homes: Homes } => ({ homes: homes(), ...profiles.pricing() });
+  const priced = (): OwnPricing & { homes: Homes } => ({ homes: homes(), ...profiles.pricing() });
   const spending = (ids: string[] = []): Promise<Spending> => indexer.ask('spending', { ...priced(), ids });
   const asSession = (past: PastSession): Session =>
     sessions.get(past.id) ?? {
       ...past,
       ...sessions.marks(past.id),
       machine: store.state.machine,
-      capabilities: [],
+      capabilities: agents.get(past.agent)?.program.portable ? ['profile'] : [],
       project: projectName(past.cwd),
       status: 'ended',
       statusAt: past.activeAt,

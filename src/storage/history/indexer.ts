@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { addUp, type Pricing } from '../../core/prices.ts';
+import { addUp, type OwnPricing, type PriceList } from '../../core/prices.ts';
 import type { HistoryFormat, SessionFacts } from '../../core/transcripts.ts';
 import { type Days, midnight, usageReport } from '../../core/usage-report.ts';
 import type { Drift, HistoryPage, HistoryQuery, Indexed, Spending, Usage } from '../../protocol/history.ts';
@@ -22,8 +22,8 @@ export interface Questions {
   scan(about: { homes: Homes }): Promise<Indexed>;
   find(about: { homes: Homes; id: string }): Promise<PastSession | undefined>;
   page(about: { homes: Homes; query: HistoryQuery; marks: [string, Marks][] }): Promise<HistoryPage<PastSession>>;
-  usage(about: { homes: Homes; days: Days } & Pricing): Promise<Usage>;
-  spending(about: { homes: Homes; ids: string[] } & Pricing): Promise<Spending>;
+  usage(about: { homes: Homes; days: Days } & OwnPricing): Promise<Usage>;
+  spending(about: { homes: Homes; ids: string[] } & OwnPricing): Promise<Spending>;
   drift(about: { homes: Homes }): Promise<Drift>;
 }
 
@@ -44,13 +44,15 @@ const placeOf = ({ activeAt, id }: PastSession): string => `${String(activeAt).p
 
 export class Indexer implements Questions {
   readonly #formats: Map<string, HistoryFormat>;
+  readonly #lists: PriceList[];
   readonly #ledger: Ledger;
   readonly #catalogue: Catalogue;
   #latest: Promise<void> = Promise.resolve();
   #queued?: Homes;
   #scans = 0;
 
-  constructor(data: string, formats: Map<string, HistoryFormat>) {
+  constructor(data: string, formats: Map<string, HistoryFormat>, lists: PriceList[]) {
+    this.#lists = lists;
     this.#formats = formats;
     this.#ledger = new Ledger(join(data, 'usage'));
     this.#catalogue = new Catalogue(join(data, 'history-cache.json'), this.#ledger, formats);
@@ -102,8 +104,9 @@ export class Indexer implements Questions {
     };
   }
 
-  async usage({ homes, days, ...pricing }: Parameters<Questions['usage']>[0]): Promise<Usage> {
+  async usage({ homes, days, ...own }: Parameters<Questions['usage']>[0]): Promise<Usage> {
     const { indexing } = await this.scan({ homes });
+    const pricing = { ...own, lists: this.#lists };
     const report = usageReport(this.#ledger.between(days.starts[0] ?? 0, days.until), days, pricing);
     const sessions = this.#catalogue.sessions();
     const turns = report.turns.map(({ turn, ...rest }) => ({
@@ -113,9 +116,9 @@ export class Indexer implements Questions {
     return { ...report, turns, indexing };
   }
 
-  async spending({ homes, ids, ...pricing }: Parameters<Questions['spending']>[0]): Promise<Spending> {
+  async spending({ homes, ids, ...own }: Parameters<Questions['spending']>[0]): Promise<Spending> {
     const { indexing } = await this.scan({ homes });
-    const now = new Date();
+    const [now, pricing] = [new Date(), { ...own, lists: this.#lists }];
     const since = (from: number): Spent => addUp(this.#ledger.between(from, midnight(now, 1)), pricing);
     const known = this.#catalogue.sessions();
     const sessions = ids.map((id) => {

@@ -1,22 +1,11 @@
-import type { Tokens } from '../protocol/tokens.ts';
-
-export const PRICES_OF = '2027-01-02';
-
-export interface Listing {
-  /** US dollars per million tokens. */
-  rates: Tokens;
-  /** What every rate is multiplied by in fast mode. */
-  fast?: number;
-  /** The same, for a prompt of more than `over` tokens. */
-  long?: { over: number; factor: number };
-}
+import type { Listing, PriceList } from '../../core/prices.ts';
 
 function claude(input: number, output: number, cacheRead: number, extras?: Omit<Listing, 'rates'>): Listing {
   return { rates: { input, output, cacheRead, cacheWrite: input * 1.25, cacheWriteLong: input * 2 }, ...extras };
 }
 
 /** List prices, from platform.claude.com/docs/en/about-claude/pricing and the costs that Claude Code 2.1.358 reports. */
-export const PRICE_TABLE = new Map<string, Listing>([
+const listings = new Map<string, Listing>([
   ['claude-fable-5-2', claude(8, 40, 0.2, { fast: 2 })],
   ['claude-fable-5-1', claude(10, 50, 0.25)],
   ['claude-fable-5', claude(10, 50, 1)],
@@ -42,3 +31,13 @@ export const PRICE_TABLE = new Map<string, Listing>([
   ['claude-haiku-4-5', claude(1, 5, 0.1)],
   ['claude-3-5-haiku', claude(0.8, 4, 0.08)],
 ]);
+
+export const claudePrices: PriceList = {
+  dated: '2027-01-02',
+  listings,
+  nameOf: (id) =>
+    /^(?:(?:[\w-]+\.)?anthropic\.)?(claude-.*?)(?:-v\d+(?::\d+)?|-0)?$/i
+      .exec(id)?.[1]
+      ?.toLowerCase()
+      .replaceAll('.', '-'),
+};
