@@ -1,12 +1,11 @@
 import { computed, effect, signal } from '@preact/signals';
 import { staleSince } from '../connection/live.ts';
-import { daemon, state } from '../state/store.ts';
+import { daemon, state, waiting } from '../state/store.ts';
 import { chime, unlockSound } from './chime.ts';
 import { hasCard, markSeen, unseen } from './seen.ts';
 
 const visible = signal(!document.hidden);
 const me = computed(() => daemon.value?.me.id);
-const waiting = computed(() => state.value.requests.length);
 const alerts = computed(() => state.value.alerts);
 
 /** Chimes for an alert or its reminder that comes as an event. What a snapshot brings is old news. */
