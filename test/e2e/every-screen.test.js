@@ -53,10 +53,14 @@ test.each([
     const session = playedSession(box);
     session.log(prompt('Fix the rounding error'));
     await session.tell('UserPromptSubmit', { prompt: 'Fix the rounding error' });
+    await playedSession(box).tell('Notification', { notification_type: 'permission_prompt', message: 'Allow it?' });
     SAMPLES.command(session);
     const viewport = { width, height: 640 };
     const page = await pairedPage(box, { role: 'control', url: url(box), viewport, colorScheme, isMobile: false });
-    await page.getByRole('article').waitFor();
+    // The card that can be answered comes first, though it is the newer one.
+    await expect
+      .poll(() => page.locator('article h2').allTextContents())
+      .toEqual(['Rebuild and push the fix', 'Needs the terminal']);
 
     const found = [];
     for (const address of ADDRESSES) {
@@ -71,5 +75,6 @@ test.each([
     await page.getByRole('button', { name: 'Session menu' }).press('Enter');
     await page.getByRole('dialog').getByText(`From here: ${abilities}`, { exact: true }).waitFor();
     expect(await flaws(page)).toEqual([]);
+    expect(await page.getByRole('dialog').evaluate((sheet) => sheet.scrollWidth - sheet.clientWidth)).toBe(0);
   },
 );
