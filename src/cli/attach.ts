@@ -9,11 +9,12 @@ import { farhandPaths } from '../system/paths.ts';
 import { Audience } from '../terminal/audience.ts';
 import { PLAIN_MODES } from '../terminal/output-filter.ts';
 import { OwnTmux } from '../terminal/own-tmux.ts';
+import { withoutSuspend } from '../terminal/suspend-key.ts';
 import { unlessStopped } from './daemon-client.ts';
 import { launchedTerminals, terminalRow } from './fragile-terminals.ts';
 import { table } from './output.ts';
 
-type Line = Omit<Viewing, 'took'>;
+type Line = Pick<Viewing, 'input' | 'resize'> & { close(): void | Promise<void> };
 
 const { stdin, stdout } = process;
 const ALTERNATE = { on: '\x1b[?1049h', off: '\x1b[?1049l' };
@@ -50,8 +51,10 @@ async function throughDaemon(id: string, viewer: Viewer, lost: (reason?: string)
 
 /** Where tmux holds the terminal, the desk needs no daemon. */
 async function throughTmux(id: string, viewer: Viewer): Promise<Line | undefined> {
-  const host = (await new OwnTmux(farhandPaths().run).list()).find(({ terminal }) => terminal.id === id)?.open();
-  if (!host) return undefined;
+  const found = (await new OwnTmux(farhandPaths().run).list()).find(({ terminal }) => terminal.id === id);
+  if (!found) return undefined;
+  viewer.event({ type: 'terminal', terminal: found.terminal });
+  const host = found.open();
   const viewing: Viewing = new Audience(host).join({
     ...viewer,
     output(bytes) {
@@ -59,13 +62,13 @@ async function throughTmux(id: string, viewer: Viewer): Promise<Line | undefined
       stdout.write('', () => viewing.took(bytes.length));
     },
   });
-  return { ...viewing, close: () => void host.leave() };
+  return { ...viewing, close: () => host.leave() };
 }
 
 /** Shows a terminal in this one until its program ends, and resolves with the program's exit code. */
 export async function attach(terminalId: string): Promise<number> {
   let line: Line | undefined;
-  let [drawn, alternate] = [false, false];
+  let [drawn, alternate, isAgent] = [false, false, false];
   let finish: (ending: number | Error) => void = () => {};
   const ended = new Promise<number | Error>((resolve) => (finish = resolve));
   const restore = (): string => (alternate ? ALTERNATE.off : '') + PLAIN_MODES;
@@ -80,6 +83,7 @@ export async function attach(terminalId: string): Promise<number> {
       stdout.write(bytes);
     },
     event(event: TerminalEvent) {
+      if (event.type === 'terminal') isAgent = event.terminal.kind === 'agent';
       if (event.type === 'exit') finish(event.exitCode);
       if (event.type !== 'reset') return;
       // The first picture goes below what is on the screen, as a program's own output would.
@@ -87,7 +91,11 @@ export async function attach(terminalId: string): Promise<number> {
       [drawn, alternate] = [true, false];
     },
   });
-  const input = (data: Buffer): void => line?.input(data);
+  const input = (data: Buffer): void => {
+    const keys = isAgent ? withoutSuspend(data) : data;
+    line?.input(keys);
+    if (keys.length < data.length && stdin.isTTY && process.platform !== 'win32') void suspend();
+  };
   const resize = (): void => {
     const size = deskSize();
     if (size) line?.resize(size);
@@ -101,16 +109,34 @@ export async function attach(terminalId: string): Promise<number> {
     else finish(new FarhandError('not-running', 'Farhand has stopped. With no tmux, this terminal ended with it.'));
   };
 
-  if (stdin.isTTY) stdin.setRawMode(true);
-  line =
-    (await throughDaemon(terminalId, viewer(SCROLLBACK), lost)) ?? (await throughTmux(terminalId, viewer(SCROLLBACK)));
-  if (!line) finish(new FarhandError('not-found', 'There is no such terminal. It may have ended.'));
+  const connect = async (scrollback: number): Promise<void> => {
+    if (stdin.isTTY) stdin.setRawMode(true);
+    line =
+      (await throughDaemon(terminalId, viewer(scrollback), lost)) ??
+      (await throughTmux(terminalId, viewer(scrollback)));
+    if (!line) finish(new FarhandError('not-found', 'There is no such terminal. It may have ended.'));
+  };
+  /** Gives the desk its shell back until `fg`. The agent goes on, and stays steerable. */
+  const suspend = async (): Promise<void> => {
+    stdin.pause();
+    await line?.close();
+    line = undefined;
+    stdout.write(`${restore()}\r\nThe agent keeps running. \`fg\` brings it back.\r\n`);
+    [drawn, alternate] = [false, false];
+    stdin.setRawMode(false);
+    // The whole job, so that a wrapper such as npx stops too.
+    process.kill(0, 'SIGTSTP');
+    await connect(0);
+    stdin.resume();
+  };
+
+  await connect(SCROLLBACK);
   stdin.on('data', input).on('error', hungUp);
   stdout.on('resize', resize);
   process.on('SIGHUP', hungUp).on('SIGTERM', hungUp);
 
   const ending = await ended;
-  line?.close();
+  void line?.close();
   process.off('SIGHUP', hungUp).off('SIGTERM', hungUp);
   stdout.off('resize', resize);
   if (drawn && stdout.isTTY) stdout.write(restore() + (ending instanceof Error ? '\r\n' : ''));

@@ -11,7 +11,7 @@ import type { Plan, Program } from './program.ts';
 import { projectName } from './sessions.ts';
 import { watchStart } from './start-watch.ts';
 import type { TerminalSpec, Terminals } from './terminals.ts';
-import { comesTrue } from './typing.ts';
+import { comesTrue, pause } from './typing.ts';
 
 /** What launching needs of the machine. */
 export interface Workplace {
@@ -50,7 +50,7 @@ export class Launches {
   readonly #origins: Saved<Origin[]>;
   /** By terminal. They may hold keys, so they are not saved. */
   readonly #deskEnvironments = new Map<string, AtDesk['env']>();
-  /** Sessions that are on their way up, with their terminal once they have one. */
+  /** Sessions that are on their way up, with their terminal once they have one. One that has yet to be chosen goes by its folder. */
   readonly #starting = new Map<string, string | undefined>();
 
   constructor(core: Core, programs: Map<string, Program>, terminals: Terminals, workplace: Workplace) {
@@ -136,11 +136,25 @@ export class Launches {
   async startAtDesk(wanted: NewSession & { cwd: string }, desk: AtDesk): Promise<string> {
     const agent = wanted.agent ?? this.#firstAgent();
     const { resumes } = this.#program(agent).read(desk.args);
-    if (resumes && this.#isRunning(resumes)) {
-      throw new FarhandError('conflict', 'That session is running. Attach to it with `farhand attach`, or fork it.');
-    }
-    const asked = this.#withProfile(wanted, resumes);
-    return this.#open({ ...asked, agent }, await this.spec(asked, {}, desk), desk);
+    const asked = { ...this.#withProfile(wanted, resumes), agent };
+    const spec = await this.spec(asked, {}, desk);
+    if (resumes === undefined) return this.#open(asked, spec, desk);
+    // Checked again and claimed with nothing awaited between, since the agent reports in only later.
+    this.#refuseSecondWriter(agent, spec.cwd, resumes);
+    const claim = resumes || spec.cwd;
+    this.#starting.set(claim, undefined);
+    const opening = this.#open(asked, spec, desk);
+    void opening
+      .then(async (terminalId) => {
+        this.#starting.set(claim, terminalId);
+        let ended = false;
+        const end = (): boolean => (ended = true);
+        this.#terminals.exited(terminalId).then(end, end);
+        while (!ended && !this.#core.helms.inTerminal(terminalId)) await pause(50);
+      })
+      .catch(() => {})
+      .finally(() => this.#starting.delete(claim));
+    return opening;
   }
 
   /** Replaces a launched session's agent, in its terminal, with one on another profile. `lastLook` may refuse. */
@@ -178,8 +192,10 @@ export class Launches {
 
   /** What to run for a launch. */
   async spec(asked: NewSession & { cwd: string }, plan: Plan, desk?: AtDesk): Promise<TerminalSpec> {
-    const program = this.#program(asked.agent ?? this.#firstAgent());
+    const agent = asked.agent ?? this.#firstAgent();
+    const program = this.#program(agent);
     const cwd = this.#workplace.folder(asked.cwd);
+    if (desk) this.#refuseSecondWriter(agent, cwd, program.read(desk.args).resumes);
     const preset = this.#preset(asked);
     const { profiles, settings } = this.#core;
     const profile = asked.profile ?? preset.profile ?? OWN_LOGIN;
@@ -247,6 +263,24 @@ export class Launches {
   /** A conversation that ran on a profile stays there, unless another is asked for. */
   #withProfile<Asked extends NewSession>(asked: Asked, resumed?: string): Asked {
     return { ...asked, profile: asked.profile ?? this.#preset(asked).profile ?? this.#core.profiles.lastOf(resumed) };
+  }
+
+  /** With no id in `resumes`, the agent may choose any conversation of its folder. */
+  #refuseSecondWriter(agent: string, cwd: string, resumes: string | undefined): void {
+    if (resumes === undefined) return;
+    const here = this.#core.store.state.sessions.filter((other) => other.agent === agent && other.cwd === cwd);
+    const running = (resumes ? [resumes] : [cwd, ...here.map(({ id }) => id)]).find((id) => this.#isRunning(id));
+    if (!running) return;
+    const terminalId = this.origin(running)?.terminalId ?? this.#starting.get(running);
+    const advice = [
+      resumes
+        ? 'That session is running.'
+        : 'A session is running in this folder, and this could open it a second time.',
+      terminalId && `\`farhand attach ${terminalId}\` returns to it.`,
+      'For a copy, fork it (in Claude Code, add --fork-session).',
+      !resumes && 'To resume another, give its id.',
+    ];
+    throw new FarhandError('conflict', advice.filter(Boolean).join(' '));
   }
 
   #isRunning(id: string): boolean {

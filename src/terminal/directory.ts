@@ -10,6 +10,7 @@ import { Audience } from './audience.ts';
 import type { Host } from './host.ts';
 import { type Entry, Launched } from './launched.ts';
 import { lastLines } from './picture.ts';
+import { withoutSuspend } from './suspend-key.ts';
 import { socketOf } from './tmux.ts';
 import { type UserPane, userPanes } from './user-panes.ts';
 
@@ -62,6 +63,8 @@ export async function openDirectory(core: Core, run: string): Promise<Directory>
   };
   /** Pasted text cannot end its own paste, and its lines end as typed ones do. */
   const pasteable = (text: string): string => plainText(`.${text}.`).slice(1, -1).replaceAll('\n', '\r');
+  const typeable = (id: string, keys: string | Buffer): Buffer =>
+    launched.entries.get(id)?.terminal.kind === 'agent' ? withoutSuspend(keys) : Buffer.from(keys);
   const startShell = async (sessionId: string, size?: Size): Promise<Terminal> => {
     const { cwd, project } = await core.sessions.find(sessionId);
     const shells = own().filter((other) => other.kind === 'shell' && other.sessionId === sessionId);
@@ -97,7 +100,7 @@ export async function openDirectory(core: Core, run: string): Promise<Directory>
       return starting;
     },
     input: (id, data, paste) =>
-      withHost(id, (host) => (paste ? running(host).paste(pasteable(data)) : running(host).write(Buffer.from(data)))),
+      withHost(id, (host) => (paste ? running(host).paste(pasteable(data)) : running(host).write(typeable(id, data)))),
     resize: (id, size) => notTheirs(id).then(() => running(launched.find(id).host).resize?.(size)),
     text: (id, lines) => withHost(id, async (host) => lastLines(await host.picture(lines), lines)),
     async watch(id, viewer) {
@@ -105,7 +108,7 @@ export async function openDirectory(core: Core, run: string): Promise<Directory>
       const viewing = (visit ? new Audience(visit) : launched.find(id).audience).join(viewer);
       return {
         ...viewing,
-        input: (data, paste) => viewing.input(paste ? pasteable(String(data)) : data, paste),
+        input: (data, paste) => viewing.input(paste ? pasteable(String(data)) : typeable(id, data), paste),
         close() {
           viewing.close();
           void visit?.close();

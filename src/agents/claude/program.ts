@@ -21,6 +21,17 @@ function args({ mode, systemPrompt, model, sessionId, resume, fork, args: more =
   ];
 }
 
+/** The id of the conversation that these arguments would write to, or '' if Claude Code has yet to choose it. */
+function resumed(list: string[]): string | undefined {
+  const options = list.includes('--') ? list.slice(0, list.indexOf('--')) : list;
+  if (options.includes('--fork-session')) return undefined;
+  if (options.some((arg) => /^(--continue$|--from-pr(=|$)|-p?cp?$)/.test(arg))) return '';
+  const at = options.findLastIndex((arg) => /^(--resume(=|$)|-p?r\S*$)/.test(arg));
+  if (at < 0) return undefined;
+  const value = options[at]?.replace(/^(--resume=?|-p?r)/, '') || options[at + 1];
+  return value?.match(/([\da-f]{8}-[\da-f-]{27})(\.jsonl)?$/i)?.[1]?.toLowerCase() ?? '';
+}
+
 export const claudeProgram: Program = {
   name: 'Claude Code',
   models: ['opus', 'sonnet', 'haiku'],
@@ -31,7 +42,7 @@ export const claudeProgram: Program = {
     const line = list.join(' ');
     return {
       skipsPermissions: /dangerously-skip-permissions|bypassPermissions/.test(line),
-      resumes: list.includes('--fork-session') ? undefined : line.match(/(?:^| )(?:-r|--resume)[ =]([\w-]+)/)?.[1],
+      resumes: resumed(list),
     };
   },
   portable: {

@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { claudeProgram } from '../../src/agents/claude/program.ts';
+import { deskTerminal, prepareClaude } from '../support/real-claude.js';
+import { BIN, sandbox } from '../support/sandbox.js';
+import { say, scriptedModel } from '../support/scripted-model.js';
+import { hideTmux, viewTerminal } from '../support/terminal-viewer.js';
+
+const ID = '2c8e1329-54d3-4044-90ad-e9c3ff5d6ece';
+
+test.each([
+  [['-c'], ''],
+  [['-pc', 'go on'], ''],
+  [['--resume'], ''],
+  [['-r', 'a name'], ''],
+  [['-r', ID], ID],
+  [[`-r${ID}`], ID],
+  [[`--resume=${ID.toUpperCase()}`], ID],
+  [['-c', '--fork-session'], undefined],
+  [['explain grep -r word'], undefined],
+  [['--', '-c'], undefined],
+])('claude %j resumes %j', (args, resumes) => expect(claudeProgram.read(args).resumes).toBe(resumes));
+
+test.each([true, false])('farhand run survives Ctrl-Z, and opens no conversation twice (tmux: %s)', async (tmux) => {
+  const box = await sandbox();
+  Object.assign(box.env, prepareClaude(box, await scriptedModel([[say('First')], [say('Second')], [say('Copy')]])));
+  box.write(box.settingsPath, JSON.stringify({ permissions: { defaultMode: 'default' } }));
+  const desk = deskTerminal(box, ['env', '-u', 'TMUX', '-u', 'TMUX_PANE', 'bash', '--norc']);
+  const { PATH } = box.env;
+  if (!tmux) hideTmux(box);
+  await box.farhand('start');
+  box.env.PATH = PATH;
+  const phone = await box.pair('control');
+  desk.press(`node ${BIN} run`, 'Enter');
+  await desk.shows('❯');
+  await desk.type('one');
+  const session = await phone.session('done');
+  const [{ id, lasting }] = (await phone.get('/api/terminals?launched=true')).terminals;
+  expect(lasting).toBe(tmux);
+
+  desk.press('C-z');
+  await desk.shows('Stopped');
+  await phone.post(`/api/terminals/${id}/input`, { data: '\x1a' });
+  const viewer = await viewTerminal(box, phone, id);
+  viewer.type('\x1a');
+  await phone.send(session, 'two');
+  await viewer.shows(/Second/);
+  desk.press('fg', 'Enter');
+  await desk.shows('Second');
+
+  for (const args of [['-c'], ['--resume', session.id]])
+    expect((await box.cli('run', '-p', ...args, 'again')).stderr).toContain(`farhand attach ${id}`);
+  expect((await box.cli('run', '-p', '-c', '--fork-session', 'again')).stdout).toBe('Copy\n');
+  await desk.type('/exit');
+  await phone.session((other) => other.id === session.id && other.status === 'ended');
+
+  const line = `env -u TMUX -u TMUX_PANE node ${BIN} run -r ${session.id}; read`;
+  const both = [1, 2].map(() => deskTerminal(box, ['bash', '-c', line]));
+  const outcomes = () => both.map(({ screen }) => screen().match(/Second|That session is running/)?.[0]).sort();
+  await expect.poll(outcomes).toEqual(['Second', 'That session is running']);
+});
