@@ -33,6 +33,7 @@ export interface AtDesk {
 /** How a terminal's agent was launched, so that it can be launched again. */
 const Origin = NewSession.pick({ agent: true, preset: true, profile: true, model: true }).extend({
   terminalId: z.string(),
+  sessionId: z.string().optional(),
   args: z.array(z.string()).optional(),
 });
 export type Origin = z.infer<typeof Origin>;
@@ -85,7 +86,7 @@ export class Launches {
   async start(wanted: NewSession, by: Actor, inMode?: string): Promise<Launched> {
     const { sessions, messages } = this.#core;
     const old = wanted.resume === undefined ? undefined : await sessions.find(wanted.resume);
-    const asked = this.#withProfile(wanted, old?.id);
+    const asked = this.#asBefore(this.#withProfile(wanted, old?.id), old?.id);
     const agent = old?.agent ?? asked.agent ?? this.#firstAgent();
     const given = asked.cwd ?? old?.cwd;
     if (!given) throw new FarhandError('invalid', 'A new session needs a folder: give `cwd`.');
@@ -97,7 +98,9 @@ export class Launches {
     }
     const forked = old !== undefined && (asked.fork === true || this.#isRunning(old.id));
     const id = old && !forked ? old.id : randomUUID();
-    const args = this.#program(agent).portable?.inMode(inMode);
+    const { portable, read } = this.#program(agent);
+    const asItWas = (!wanted.preset && portable?.inMode(old?.mode)) || [];
+    const args = inMode ? portable?.inMode(inMode) : read(asItWas).skipsPermissions ? [] : asItWas;
     const plan = { sessionId: id === old?.id ? undefined : id, resume: old?.id, fork: forked, args };
     // Claimed before anything is awaited, so that of two resumes at once the second forks.
     this.#starting.set(id, undefined);
@@ -255,7 +258,10 @@ export class Launches {
     const earlier = this.#origins.read().slice(-KEPT_ORIGINS);
     const { id } = await this.#terminals.start(spec);
     const args = desk && this.#program(agent ?? '').portable?.lasting(desk.args);
-    this.#origins.write([...earlier, { terminalId: id, agent, preset, profile, model, args }]);
+    this.#origins.write([
+      ...earlier,
+      { terminalId: id, sessionId: spec.sessionId, agent, preset, profile, model, args },
+    ]);
     if (desk) this.#deskEnvironments.set(id, desk.env).delete(earlier.at(-KEPT_ORIGINS)?.terminalId ?? '');
     return id;
   }
@@ -263,6 +269,14 @@ export class Launches {
   /** A conversation that ran on a profile stays there, unless another is asked for. */
   #withProfile<Asked extends NewSession>(asked: Asked, resumed?: string): Asked {
     return { ...asked, profile: asked.profile ?? this.#preset(asked).profile ?? this.#core.profiles.lastOf(resumed) };
+  }
+
+  /** A conversation keeps the preset that it was launched with. One that skips permissions must be asked for again. */
+  #asBefore(asked: NewSession, id: string | undefined): NewSession {
+    if (!id || asked.preset) return asked;
+    const { preset } = this.origin(id) ?? this.#origins.read().findLast(({ sessionId }) => sessionId === id) ?? {};
+    const kept = Object.entries(this.#core.settings.current.presets).find(([name]) => name === preset)?.[1];
+    return kept && !this.#skipsPermissions(kept) ? { ...asked, preset, profile: asked.profile ?? OWN_LOGIN } : asked;
   }
 
   /** With no id in `resumes`, the agent may choose any conversation of its folder. */

@@ -48,6 +48,7 @@ test.each([true, false])(
     });
     expect(await becomes(first, 'done')).toMatchObject({ cwd: box.cwd, route: 'typed' });
     expect([box.has('made'), box.has('shell'), model.heard('--help; $(touch shell)')]).toEqual([true, false, true]);
+    expect((await phone.get(`/api/terminals/${first.terminalId}`)).terminal.lasting).toBe(tmux);
     expect(model.calls[0].body.model).toContain('haiku');
     expect(JSON.stringify(model.calls[0].body.system)).toContain('database analyst');
 
@@ -55,6 +56,10 @@ test.each([true, false])(
     expect(copy.forked).toBe(true);
     await becomes(copy, 'done');
     expect(JSON.stringify(model.calls.at(-1).body.messages)).toMatch(/Made it.*in the copy/);
+    expect(JSON.stringify(model.calls.at(-1).body.system)).toContain('database analyst');
+    await expect
+      .poll(async () => JSON.stringify(await phone.get(`/api/sessions/${copy.id}/feed`)))
+      .toContain('Made it');
 
     await phone.call('DELETE', `/api/sessions/${first.id}`);
     await becomes(first, 'ended');
@@ -67,6 +72,7 @@ test.each([true, false])(
     await (await phone.send(first, 'back again')).comesTo('delivered');
     await becomes(first, 'done');
     expect(JSON.stringify(model.calls.at(-1).body.messages)).not.toContain('in the copy');
+    expect(JSON.stringify(model.calls.at(-1).body.system)).toContain('database analyst');
   },
 );
 
@@ -109,6 +115,19 @@ test('a session can start in a new worktree, and after a crash still reaches the
   await phone.session(({ id, route }) => id === launched.id && route === 'typed');
   await launch({ cwd: box.cwd, prompt: 'from the new daemon' });
   await expect.poll(() => model.heard('from the new daemon')).toBe(true);
+});
+
+test('a past session is resumed after a restart in the mode that it was in', async () => {
+  const { box, phone, launch, becomes } = await launcher();
+  const first = await launch({ cwd: box.cwd, preset: 'reviewer', prompt: 'look' });
+  await becomes(first, 'done');
+  await phone.call('DELETE', `/api/sessions/${first.id}`);
+  await becomes(first, 'ended');
+  await box.farhand('stop');
+  await box.farhand('start');
+  const { id, terminalId } = await launch({ resume: first.id });
+  expect(id).toBe(first.id);
+  await expect.poll(async () => (await phone.get(`/api/terminals/${terminalId}/screen`)).text).toContain('plan mode');
 });
 
 test('what cannot start is refused with the cause', async () => {

@@ -6,6 +6,7 @@ import { SCROLLBACK, SIZE_LIMITS, type Size, type Terminal, type TerminalEvent }
 import { stored } from '../composer/stored.ts';
 import { LastingSocket } from '../connection/lasting-socket.ts';
 import { openEmulator } from './emulator.ts';
+import { fullerView } from './glance.ts';
 import { type Held, withHeld } from './keys.ts';
 import { scrollByTouch } from './touch-scroll.ts';
 
@@ -129,6 +130,19 @@ export class LiveTerminal {
     const within = (now: number, at: number, margin: number, room: number): number =>
       Math.min(Math.max(now, at + margin - room), at);
     frame.scrollTop = within(frame.scrollTop, cursorY * height, 3 * height, frame.clientHeight);
+    if (this.#tile) {
+      const { rows, buffer } = this.xterm;
+      const filled = Array.from({ length: rows }, (_, y) =>
+        Boolean(
+          buffer.active
+            .getLine(buffer.active.baseY + y)
+            ?.translateToString()
+            .trim(),
+        ),
+      );
+      const top = fullerView(filled, cursorY, Math.floor(frame.clientHeight / height));
+      if (top !== undefined) frame.scrollTop = top * height;
+    }
     if (sideways)
       frame.scrollLeft = within(frame.scrollLeft, Math.max(0, cursorX - 4) * width, 10 * width, frame.clientWidth);
   }
@@ -144,7 +158,7 @@ export class LiveTerminal {
       if (bytes !== this.#bytes || (bytes.waiting && bytes.drawn < ACK_BYTES)) return;
       this.#send({ type: 'ack', bytes: bytes.drawn });
       bytes.drawn = 0;
-      if (cursorY !== this.xterm.buffer.active.cursorY) this.#showCursor(false);
+      if (this.#tile || cursorY !== this.xterm.buffer.active.cursorY) this.#showCursor(false);
     });
   }
 
