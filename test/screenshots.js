@@ -13,6 +13,13 @@ const folder = process.argv[2] ?? join(ROOT, 'docs/images');
 const PHONE = { width: 390, height: 844 };
 const TASK = 'Fix the rounding error at checkout';
 const [BEFORE, AFTER] = ['return net + net * rate;', 'return net + Math.round(net * rate);'];
+const CART =
+  'export function total(items) {\n  // Prices are in cents.\n  return items.reduce(\n    (sum, item) => sum + item.price,\n    0,\n  );\n}\n';
+const TYPED = {
+  api: ['ls --color -1 /usr | head -8', 'bin'],
+  docs: ["printf '\\e[32m✓\\e[m page %s\\n' 1 2 3 4 5 6", 'page 6'],
+  shop: ["vim -u NONE -N -c 'syntax on | set number background=dark' cart.js", 'reduce'],
+};
 
 const box = await started();
 let page;
@@ -113,6 +120,25 @@ async function watching(phone) {
   await shoot('session-card', 'dark');
 }
 
+async function terminals() {
+  box.write(join(box.home, '.bash_profile'), "PS1='\\[\\e[34m\\]\\W\\[\\e[m\\] $ '\n");
+  await page.setViewportSize({ ...PHONE, height: 560 });
+  for (const [project, [command, shown]] of Object.entries(TYPED)) {
+    box.write(join(box.home, project, 'cart.js'), CART);
+    const session = playedSession(box, { cwd: join(box.home, project) });
+    await session.tell('SessionStart', { source: 'startup' });
+    await open(`/sessions/${session.id}/shell`);
+    await page.locator('.xterm-rows', { hasText: `${project} $` }).waitFor();
+    await page.locator('.terminal-frame').tap();
+    await page.keyboard.type(`${command}\n`);
+    await page.locator('.xterm-rows', { hasText: shown }).waitFor();
+  }
+  await shoot('terminal');
+  await open(`/sessions/terminals/tiles`);
+  for (const [, shown] of Object.values(TYPED)) await page.locator('.terminal-tile', { hasText: shown }).waitFor();
+  await shoot('tiles');
+}
+
 try {
   const phone = await box.pair('approve', 'iPhone');
   page = await pairedPage(box, { role: 'control', viewport: PHONE, deviceScaleFactor: 2, isMobile: false });
@@ -121,6 +147,8 @@ try {
   await docs.tell('Stop', { last_assistant_message: 'The index now covers all 214 pages.' });
   await cards(phone);
   await steering(api);
+  await terminals();
+  await page.setViewportSize(PHONE);
   await watching(phone);
 } finally {
   await cleanUp();
