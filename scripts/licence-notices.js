@@ -34,8 +34,8 @@ export function licenceNotices(root, modules) {
       );
       const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
       const text = file ? readFileSync(join(folder, file), 'utf8').trim() : withoutFile(root, name, license, author);
-      const home = repository ? `, ${repository.url ?? repository}` : '';
-      return `${name} ${version}\nSource: https://www.npmjs.com/package/${name}/v/${version}${home}\n\n${text}\n`;
+      const home = repository ? `, from ${repository.url ?? repository}` : '';
+      return `${name} ${version}\nSource: the npm package ${name}@${version}${home}\n\n${text}\n`;
     });
   return [...new Set(notices)].sort().join(`\n${'-'.repeat(80)}\n\n`);
 }
