@@ -100,8 +100,6 @@ export function Reach({ session }: { session: Session }): VNode {
   );
 }
 
-export { HowToGetControl };
-
 export function NeedsControl(): VNode {
   const granted = thisDevice.value?.role === 'control' && !limitedByMachine.value;
   return (

@@ -7,10 +7,10 @@ import { useReply } from '../connection/use-reply.ts';
 import { ROLE_WORDS } from '../screens/settings/role-words.ts';
 import { may, state } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
+import { Confirm } from '../ui/confirm.tsx';
 import { Empty } from '../ui/notice.tsx';
 import { Group, Row } from '../ui/rows.tsx';
 import { Screen } from '../ui/screen.tsx';
-import { Sheet } from '../ui/sheet.tsx';
 import { Facts, Prose, Text } from '../ui/text.tsx';
 import { Age } from '../ui/time.tsx';
 
@@ -18,15 +18,14 @@ const HOW_TO_ADD = 'Run `farhand link invite` on this computer, then the command
 
 function Unlink({ machine, onClose }: { machine: Machine; onClose(): void }): VNode {
   return (
-    <Sheet title={`Unlink ${machine.name}?`} onClose={onClose}>
-      <p>Its requests and sessions leave this hub, and its agents carry on. To come back, it needs a new invitation.</p>
-      <div class="pair">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button look="danger" onClick={() => change('DELETE', `machines/${machine.id}`).then(onClose)}>
-          Unlink
-        </Button>
-      </div>
-    </Sheet>
+    <Confirm
+      title={`Unlink ${machine.name}?`}
+      verb="Unlink"
+      onConfirm={() => change('DELETE', `machines/${machine.id}`).then(onClose)}
+      onClose={onClose}
+    >
+      Its requests and sessions leave this hub, and its agents carry on. To come back, it needs a new invitation.
+    </Confirm>
   );
 }
 

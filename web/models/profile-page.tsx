@@ -2,30 +2,26 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { factWords, PROVIDERS } from '../../src/protocol/profile-words.ts';
 import type { ProfileList, ProfileTest, ProfileView } from '../../src/protocol/profiles.ts';
-import { HowToGetControl } from '../composer/reach.tsx';
 import { api, change } from '../connection/api.ts';
 import { useReply } from '../connection/use-reply.ts';
-import { Segments } from '../history/segments.tsx';
 import type { ScreenProps } from '../screens/routes.ts';
 import { may } from '../state/store.ts';
 import { Button, ButtonsOff } from '../ui/button.tsx';
+import { Chips } from '../ui/chips.tsx';
 import { Field } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
+import { HowToGetControl } from '../ui/needs-control.tsx';
 import { Empty, Notice } from '../ui/notice.tsx';
+import { Problem } from '../ui/problem.tsx';
 import { ProgressOf } from '../ui/progress-of.tsx';
 import { Screen } from '../ui/screen.tsx';
 import { Facts } from '../ui/text.tsx';
 import { found } from './models-page.tsx';
-import { Problem } from './problem.tsx';
 import { ScanSheet } from './scan.tsx';
 
 const TEST_MS = 140_000;
 const VERBATIM = { autocapitalize: 'off', autocomplete: 'off', autocorrect: 'off', spellcheck: false };
-const KINDS: [keyof typeof PROVIDERS | 'server', string][] = [
-  ['server', 'Server'],
-  ['openrouter', 'OpenRouter'],
-  ['anthropic', 'Anthropic'],
-];
+const KINDS = { server: 'Server', openrouter: 'OpenRouter', anthropic: 'Anthropic' };
 
 function draftOf(old: Partial<ProfileView> = {}) {
   const { name = '', baseUrl = '', model = '', smallModel = '', fallbackModel = '', contextSize = '' } = old;
@@ -40,7 +36,7 @@ function Editor({ list, opened, onSaved }: { list: ProfileList; opened?: Profile
   const [step, setStep] = useState<'testing' | 'choosing' | 'removing'>();
   const old = list.profiles.find(({ name }) => name === savedAs);
   const { name, key, contextSize, ...texts } = draft;
-  const kind = KINDS.find(([one]) => one !== 'server' && PROVIDERS[one] === draft.baseUrl)?.[0] ?? 'server';
+  const kind = (['openrouter', 'anthropic'] as const).find((one) => PROVIDERS[one] === draft.baseUrl) ?? 'server';
   const keepsKey = old?.hasKey && old.baseUrl === draft.baseUrl;
   function fill(changes: Partial<Draft>): void {
     setDraft({ ...draft, ...changes });
@@ -91,7 +87,7 @@ function Editor({ list, opened, onSaved }: { list: ProfileList; opened?: Profile
   return (
     <ButtonsOff.Provider value={step === 'testing'}>
       <Form onSubmit={submit}>
-        <Segments label="Provider" options={KINDS} chosen={kind} onChoose={choose} />
+        <Chips label="Provider" options={KINDS} value={kind} onChange={choose} />
         <div class="card stack">
           {!savedAs && field('name', 'Name', undefined, { placeholder: 'local' })}
           {kind === 'server' &&

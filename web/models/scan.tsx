@@ -5,10 +5,10 @@ import type { ModelServer, Scan } from '../../src/protocol/profiles.ts';
 import { api, type Reply } from '../connection/api.ts';
 import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
+import { Problem } from '../ui/problem.tsx';
 import { Group } from '../ui/rows.tsx';
 import { Sheet } from '../ui/sheet.tsx';
 import { Facts, Text } from '../ui/text.tsx';
-import { Problem } from './problem.tsx';
 import '../launch/launch.css';
 import './models.css';
 

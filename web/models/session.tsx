@@ -10,10 +10,10 @@ import { useReply } from '../connection/use-reply.ts';
 import { Mark } from '../feed/tool-row.tsx';
 import { may } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
+import { Problem } from '../ui/problem.tsx';
 import { ProgressOf } from '../ui/progress-of.tsx';
 import { Sheet } from '../ui/sheet.tsx';
 import { ProfileChooser } from './chooser.tsx';
-import { Problem } from './problem.tsx';
 import '../launch/launch.css';
 import './models.css';
 

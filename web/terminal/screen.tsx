@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Terminal } from '../../src/protocol/terminals.ts';
-import { HowToGetControl } from '../composer/reach.tsx';
 import { api, type Reply } from '../connection/api.ts';
-import { Retry } from '../history/retry.tsx';
 import { path } from '../state/route.ts';
 import { may, state } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { lazy } from '../ui/lazy.tsx';
+import { HowToGetControl } from '../ui/needs-control.tsx';
 import { Empty } from '../ui/notice.tsx';
+import { Pending } from '../ui/progress-of.tsx';
 import { Group, Row } from '../ui/rows.tsx';
 import { Screen } from '../ui/screen.tsx';
 import { Facts, Text } from '../ui/text.tsx';
@@ -45,7 +45,7 @@ function All({ tiles }: { tiles: boolean }): VNode {
   );
   return (
     <Screen title="Terminals" back="/sessions" aside={terminals?.length ? other : undefined}>
-      {problem ? <Retry problem={problem} onRetry={reload} /> : !terminals && <p class="loading">Loading…</p>}
+      {(problem || !terminals) && <Pending problem={problem} onRetry={reload} />}
       {terminals?.length === 0 && (
         <Empty icon="terminal" title="No terminals yet" action={link('/sessions/new', 'New session')}>
           Start a session, or open a shell from a session’s menu. The panes of your own tmux show up here too.
@@ -76,7 +76,7 @@ function OfSession({ id, back }: { id: string; back: string }): VNode {
   if (shown) return <View key={shown} id={shown} back={back} />;
   return (
     <Screen title="Terminal" back={back}>
-      {problem ? <Retry problem={problem} onRetry={reload} /> : !terminals && <p class="loading">Loading…</p>}
+      {(problem || !terminals) && <Pending problem={problem} onRetry={reload} />}
       {terminals && (
         <Empty
           icon="terminal"
@@ -97,7 +97,7 @@ function Shell({ id, back }: { id: string; back: string }): VNode {
   if (reply?.ok) return <View id={reply.body.terminal.id} back={back} />;
   return (
     <Screen title="Shell" back={back}>
-      {reply ? <Retry problem={reply.message} onRetry={open} /> : <p class="loading">Opening a shell…</p>}
+      {reply ? <Pending problem={reply.message} onRetry={open} /> : <p class="loading">Opening a shell…</p>}
     </Screen>
   );
 }

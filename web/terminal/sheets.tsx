@@ -5,6 +5,7 @@ import { addToDraft } from '../composer/drafts.ts';
 import { change } from '../connection/api.ts';
 import { CopyButton } from '../feed/copy-button.tsx';
 import { Button } from '../ui/button.tsx';
+import { Confirm } from '../ui/confirm.tsx';
 import { Field } from '../ui/field.tsx';
 import { Row, SwitchRow } from '../ui/rows.tsx';
 import { Sheet } from '../ui/sheet.tsx';
@@ -83,15 +84,9 @@ export function MenuSheet({ live, terminal, back, onClose }: Props & { terminal:
   };
   if (ending) {
     return (
-      <Sheet title="End this terminal?" onClose={onClose}>
-        <p>Whatever runs in it is stopped.</p>
-        <div class="pair">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="danger" onClick={end}>
-            End it
-          </Button>
-        </div>
-      </Sheet>
+      <Confirm title="End this terminal?" verb="End it" onConfirm={end} onClose={onClose}>
+        Whatever runs in it is stopped.
+      </Confirm>
     );
   }
   return (

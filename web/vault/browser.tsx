@@ -2,8 +2,8 @@ import { signal } from '@preact/signals';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { NoteList } from '../../src/protocol/vault.ts';
-import { Glyph } from '../composer/glyph.tsx';
 import { useReply } from '../connection/use-reply.ts';
+import { GLYPHS } from '../ui/glyphs.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Empty } from '../ui/notice.tsx';
 import { ProgressOf } from '../ui/progress-of.tsx';
@@ -21,7 +21,7 @@ function Entry({ path, onClick, children }: { path: string; onClick(): unknown; 
   return (
     <button type="button" class="row" onClick={onClick}>
       <span class={children ? 'tile neutral' : 'tile'}>
-        {children ? <Icon name="file" /> : <Glyph name="folder" />}
+        <Icon name={children ? 'file' : GLYPHS.folder} />
       </span>
       <span class="row-text">
         <span>

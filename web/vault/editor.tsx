@@ -5,9 +5,8 @@ import { api, type Failure } from '../connection/api.ts';
 import { Button, ButtonsOff } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
-import { Notice } from '../ui/notice.tsx';
+import { Problem } from '../ui/problem.tsx';
 import { Sheet } from '../ui/sheet.tsx';
-import { Prose } from '../ui/text.tsx';
 import { toast } from '../ui/toast.tsx';
 import { noteApi } from './addresses.ts';
 import './vault.css';
@@ -17,16 +16,6 @@ export interface Draft {
   text: string;
   name?: string;
   version?: string;
-}
-
-export function Problem({ text }: { text?: string }): VNode | null {
-  return text ? (
-    <div role="alert">
-      <Notice icon="warning" warn>
-        <Prose text={text} />
-      </Notice>
-    </div>
-  ) : null;
 }
 
 /** Text that can be scrolled and copied, but not changed. */

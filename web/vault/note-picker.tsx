@@ -4,10 +4,10 @@ import type { Note, VaultStatus } from '../../src/protocol/vault.ts';
 import { api } from '../connection/api.ts';
 import { useReply } from '../connection/use-reply.ts';
 import { Button } from '../ui/button.tsx';
+import { Problem } from '../ui/problem.tsx';
 import { Sheet } from '../ui/sheet.tsx';
 import { folderOf, noteApi, VAULT } from './addresses.ts';
 import { NoteBrowser } from './browser.tsx';
-import { Problem } from './editor.tsx';
 
 interface Props {
   /** Gets the note's whole path on the machine, and may return why it will not do. */

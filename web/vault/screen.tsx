@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { HowToGetControl } from '../composer/reach.tsx';
 import type { ScreenProps } from '../screens/routes.ts';
 import { may } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
+import { HowToGetControl } from '../ui/needs-control.tsx';
 import { Screen } from '../ui/screen.tsx';
 import { folderOf, routeOf, titleOf, VAULT } from './addresses.ts';
 import { NoteBrowser } from './browser.tsx';

@@ -6,7 +6,7 @@ import { useReply } from '../connection/use-reply.ts';
 import { Picker } from '../files/picker.tsx';
 import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
-import { Form } from '../ui/form.tsx';
+import { CancelOr, Form } from '../ui/form.tsx';
 import { Empty, Notice } from '../ui/notice.tsx';
 import { ProgressOf } from '../ui/progress-of.tsx';
 import { Group, Row, SwitchRow } from '../ui/rows.tsx';
@@ -39,12 +39,7 @@ function MemoryOptions({ vault, configure, onClose }: SheetProps): VNode {
           problem={problem}
           control={{ inputMode: 'numeric' }}
         />
-        <div class="pair">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" submit>
-            Save
-          </Button>
-        </div>
+        <CancelOr onCancel={onClose} />
       </Form>
     </Sheet>
   );

@@ -1,1 +1,0 @@
-export { Pending as Retry } from '../ui/progress-of.tsx';
