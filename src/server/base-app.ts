@@ -1,3 +1,5 @@
+import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream/promises';
 import websocket from '@fastify/websocket';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { Log } from '../core/ports.ts';
@@ -8,6 +10,8 @@ import { parseJson } from '../protocol/validate.ts';
 /** For snapshots and other long messages. Each is packed alone, so its size tells nothing of another. */
 const DEFLATE = { threshold: 1024, serverNoContextTakeover: true, clientNoContextTakeover: true };
 
+const DRAIN_MS = 1500;
+
 export const errorBody = ({ code, message }: FarhandError): ErrorBody => ({ error: { code, message } });
 
 function explain(error: FastifyError, bodyLimit: number): FarhandError {
@@ -17,6 +21,11 @@ function explain(error: FastifyError, bodyLimit: number): FarhandError {
     return new FarhandError('too-large', `The body is over the limit of ${bodyLimit / 2 ** 20} MB.`);
   if (statusCode === 415) return new FarhandError('media-type');
   return statusCode < 500 ? new FarhandError('invalid', error.message) : new FarhandError('internal');
+}
+
+/** Hanging up on a sender would show it a broken pipe instead of the refusal, so its bytes are dropped for a moment. */
+async function drained(body: IncomingMessage): Promise<void> {
+  await finished(body.resume(), { signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => {});
 }
 
 /** What both listeners share: JSON bodies within limits, and every failure told from the error catalogue. */
@@ -37,10 +46,11 @@ export async function baseApp(bodyLimit: number, log: Log, compress = false): Pr
   app.setNotFoundHandler(() => {
     throw new FarhandError('not-found');
   });
-  app.setErrorHandler((error: FastifyError, request, reply) => {
+  app.setErrorHandler(async (error: FastifyError, request, reply) => {
     const explained = explain(error, request.routeOptions.bodyLimit);
     const [status] = ERRORS[explained.code];
     if (status === 500) log.error(`${request.method} ${request.routeOptions.url} failed`, error);
+    if (status === 413) await drained(request.raw);
     return reply.code(status).send(errorBody(explained));
   });
   await app.register(websocket, { options: { maxPayload: LIMITS.apiBytes, perMessageDeflate: compress && DEFLATE } });

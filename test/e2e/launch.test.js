@@ -9,11 +9,11 @@ import { BIN, run, sandbox } from '../support/sandbox.js';
 import { bash, say, scriptedModel } from '../support/scripted-model.js';
 
 /** Farhand with the environment that lets the agents it launches reach a scripted model. */
-async function launcher(turns, { tmux = true, config, state } = {}) {
+async function launcher(turns, { tmux = true, config, state, env, settings } = {}) {
   const box = await sandbox();
   const model = await scriptedModel(turns);
-  Object.assign(box.env, prepareClaude(box, model, state));
-  box.write(box.settingsPath, JSON.stringify({ permissions: { defaultMode: 'default' } }));
+  Object.assign(box.env, prepareClaude(box, model, state), env);
+  box.write(box.settingsPath, JSON.stringify({ permissions: { defaultMode: 'default' }, ...settings }));
   if (config) box.write(box.configPath, JSON.stringify(config));
   if (!tmux) {
     const only = join(box.top, 'only');
@@ -172,4 +172,13 @@ test('a dialog that covers the prompt just after the start is shown too', async 
   await phone.post(`/api/terminals/${terminalId}/input`, { data: '\x1b' });
   await expect.poll(() => model.heard('after the offer')).toBe(true);
   expect(await phone.requests()).toEqual([]);
+});
+
+test('once confirmed, the autonomous preset asks nothing', async () => {
+  // Outside a sandbox, Claude Code refuses this mode to root.
+  const options = { env: { IS_SANDBOX: '1' }, settings: { skipDangerousModePermissionPrompt: true } };
+  const { box, phone, launch, becomes } = await launcher([[bash('touch unasked')]], options);
+  const launched = await launch({ cwd: box.cwd, prompt: 'go', preset: 'autonomous', confirm: true });
+  expect((await becomes(launched, 'done')).mode).toBe('Bypass permissions');
+  expect([box.has('unasked'), await phone.requests()]).toEqual([true, []]);
 });

@@ -39,7 +39,7 @@ test('a phone starts, ends and resumes a session, and continues one that it cann
   await page.getByRole('button', { name: /^End session/ }).tap();
   await page.getByRole('button', { name: /^Tap again/ }).tap();
   await page.getByText('This session has ended.').waitFor();
-  await button(page, 'What works').tap();
+  await page.getByRole('button', { name: /menu|options/i }).tap();
   await page.getByRole('button', { name: /^Resume/ }).tap();
   await page.getByText('Typed into its terminal').waitFor();
 

@@ -73,6 +73,9 @@ export function FeedView({ feed, busy, draft, covered }: Props): VNode {
   const lastDrawn = start + DRAWN >= rows.length;
   const stepped = useRef(false);
   const turnStart = rows.findLastIndex(({ type }) => type === 'turn');
+  // The finished reply can arrive just before its draft is taken away.
+  const last = rows.at(-1);
+  const finished = draft && last?.type === 'reply' && last.text.includes(draft.trim());
 
   function review(): void {
     const reader = place.current;
@@ -141,7 +144,7 @@ export function FeedView({ feed, busy, draft, covered }: Props): VNode {
             const running = entry.type === 'tool' && !result && busy && start + index > turnStart;
             return <Entry key={keyOf(entry)} feed={feed} entry={entry} result={result} running={running} />;
           })}
-          {lastDrawn && draft && (
+          {lastDrawn && draft && !finished && (
             <div class="entry draft" data-type="reply">
               <Markdown text={draft} />
             </div>

@@ -59,6 +59,7 @@ export function LaunchRows({ session, onDone }: { session: Session; onDone(): vo
   }
   return (
     <>
+      {session.status === 'ended' && <ContinueRow session={session} />}
       <ActionRow
         title="Duplicate"
         detail="Starts a copy with the same history."

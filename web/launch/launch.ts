@@ -11,6 +11,6 @@ export async function launch(asked: NewSession): Promise<string | undefined> {
   // The id of a session to resume names its machine, whichever one is in view.
   const reply = await api<Launched>('POST', asked.resume ? 'sessions?machine=' : 'sessions', asked, START_MS);
   if (!reply.ok) return reply.message;
-  if (reply.body.forked) toast('This is a copy with the same history. The original is untouched.');
+  if (reply.body.forked) toast('This is a copy. Its history shows after your first message.');
   if (location.hash === from) location.hash = `/sessions/${encodeURIComponent(reply.body.id)}`;
 }

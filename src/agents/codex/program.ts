@@ -32,7 +32,7 @@ export const codexProgram: Program = {
     const line = list.join(' ');
     return {
       skipsPermissions: /dangerously-bypass-approvals|--yolo|danger-full-access/.test(line),
-      resumes: line.match(/(?:^| )resume (?:.* )?([\da-f-]{36})/)?.[1],
+      resumes: list.includes('resume') ? (line.match(/ ([\da-f-]{36})( |$)/)?.[1] ?? '') : undefined,
     };
   },
   inherited: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX\w*|MANAGED_\w+)$/,
