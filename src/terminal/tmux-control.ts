@@ -1,5 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
 import type { TmuxServer } from './tmux.ts';
+
+/** A client that is left with unread output can hang on, and tmux then stops the pane to wait for it. */
+const DIES_WITH_DAEMON = '(read _ <&3 || kill -9 $$) </dev/null >/dev/null & exec "$@" 3<&-';
 
 const [NEWLINE, BACKSLASH, SPACE, ZERO] = [10, 92, 32, 48];
 
@@ -48,10 +52,30 @@ export class TmuxControl {
 
   constructor({ program, args, options }: TmuxServer, session: string, listener: ControlListener) {
     this.#listener = listener;
-    this.#child = spawn(program, [...args, '-C', 'attach-session', '-E', '-f', 'ignore-size', '-t', session], {
-      ...options,
-      stdio: ['pipe', 'pipe', 'ignore'],
-    });
+    this.#child = spawn(
+      '/bin/sh',
+      [
+        '-c',
+        DIES_WITH_DAEMON,
+        'sh',
+        program,
+        ...args,
+        '-C',
+        'attach-session',
+        '-E',
+        '-f',
+        'ignore-size',
+        '-t',
+        session,
+      ],
+      {
+        ...options,
+        stdio: ['pipe', 'pipe', 'ignore', 'pipe'],
+      },
+    );
+    const lifeline = this.#child.stdio[3] as Socket | undefined;
+    lifeline?.on('error', () => {}).resume();
+    this.#child.on('exit', () => lifeline?.end('\n'));
     this.#child.stdin?.on('error', () => {});
     this.#child.stdout?.on('data', (chunk: Buffer) => {
       this.#read(chunk);

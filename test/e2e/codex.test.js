@@ -168,7 +168,8 @@ test('a prompt goes to a desk that is in use, Esc and kill -9 are noticed, and `
   const held = await phone.card(({ kind }) => kind === 'permission');
   await box.crash();
   await expect.poll(() => phone.requests().catch(() => [])).toMatchObject([{ id: held.id }]);
-  process.kill(Number(execFileSync('pgrep', ['-P', String(desk.pid)])), 'SIGKILL');
+  // On newer Nodes the launcher becomes Codex, and on older ones it is its parent.
+  process.kill(Number(execFileSync('pgrep', ['-n', '-s', String(desk.pid), 'codex'])), 'SIGKILL');
   await phone.session(({ id, status }) => id === session.id && status === 'ended');
   expect([box.has('d'), await phone.requests()]).toEqual([false, []]);
 });

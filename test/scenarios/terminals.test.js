@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { playedSession } from '../support/hook-caller.js';
 import { deskTerminal } from '../support/real-claude.js';
-import { BIN, isGone, run, sandbox } from '../support/sandbox.js';
+import { BIN, isGone, run, sandbox, started } from '../support/sandbox.js';
 import { hideTmux, viewTerminal } from '../support/terminal-viewer.js';
 import { until } from '../support/until.js';
 
@@ -235,4 +235,18 @@ test('the user’s own pane is seen and typed into with its window left as it wa
   } finally {
     process.kill(server);
   }
+});
+
+test('a program in tmux goes on printing when the daemon dies in mid-flood', async () => {
+  const box = await started();
+  const phone = await box.pair('control');
+  const session = playedSession(box);
+  await session.tell('SessionStart');
+  const { body } = await phone.post('/api/terminals', { sessionId: session.id });
+  const flood = 'until [ -e crashed ]; do seq 20000; touch began; done; seq 200000; touch finished\r';
+  await phone.post(`/api/terminals/${body.terminal.id}/input`, { data: flood });
+  await expect.poll(() => box.has('began')).toBe(true);
+  await box.crash();
+  box.write('crashed', '');
+  await expect.poll(() => box.has('finished')).toBe(true);
 });

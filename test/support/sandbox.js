@@ -99,8 +99,12 @@ export async function sandbox({ name = 'home', claudeVersion, env: more } = {}) 
     const pid = box.pid();
     rmSync(launch, { force: true });
     if (pid && !isGone(pid)) process.kill(pid, 'SIGKILL');
-    if (existsSync(join(data, 'run/tmux.sock')))
-      await run(systemProgram('tmux'), ['-S', 'tmux.sock', 'kill-server'], { env, cwd: join(data, 'run') });
+    if (existsSync(join(data, 'run/tmux.sock'))) {
+      // Asked to exit, tmux can wait for ever on the dead daemon's clients.
+      const ask = ['-S', 'tmux.sock', 'display-message', '-p', '#{pid}'];
+      const server = Number((await run(systemProgram('tmux'), ask, { env, cwd: join(data, 'run') })).stdout);
+      if (server > 1) await run('/bin/sh', ['-c', `kill -9 ${server}`], {});
+    }
     // Agents that are still exiting write to their home.
     await until(() => run('rm', ['-rf', top], {}).then(({ code }) => code === 0));
   });
