@@ -169,7 +169,7 @@ test('a prompt goes to a desk that is in use, Esc and kill -9 are noticed, and `
   await box.crash();
   await expect.poll(() => phone.requests().catch(() => [])).toMatchObject([{ id: held.id }]);
   // On newer Nodes the launcher becomes Codex, and on older ones it is its parent.
-  process.kill(Number(execFileSync('pgrep', ['-n', '-s', String(desk.pid), 'codex'])), 'SIGKILL');
+  process.kill(Number(execFileSync('pgrep', ['-o', '-s', String(desk.pid), 'codex'])), 'SIGKILL');
   await phone.session(({ id, status }) => id === session.id && status === 'ended');
   expect([box.has('d'), await phone.requests()]).toEqual([false, []]);
 });

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { playedSession } from '../support/hook-caller.js';
 import { freePort, serve } from '../support/loopback.js';
@@ -98,12 +98,13 @@ test('hooks outlive the folder that Farhand was run from, and the Node that ran 
   const box = await sandbox();
   const cache = join(box.top, 'npx');
   for (const part of ['bin', 'dist', 'package.json']) cpSync(join(ROOT, part), join(cache, part), { recursive: true });
-  cpSync(process.execPath, join(cache, 'node'));
-  await run(join(cache, 'node'), [join(cache, 'bin/farhand.js')], { env: box.env });
+  await run(process.execPath, [join(cache, 'bin/farhand.js')], { env: box.env });
   const phone = await box.pair();
   await box.crash();
   rmSync(cache, { recursive: true });
-  expect(box.env.PATH).toContain(dirname(process.execPath));
+  const script = readFileSync(`${box.data}/hook.sh`, 'utf8');
+  expect(script).toContain(process.execPath);
+  writeFileSync(`${box.data}/hook.sh`, script.replace(process.execPath, join(cache, 'node')));
 
   const hook = playedSession(box).ask('Bash', { command: 'make' });
   await phone.decide(await phone.card(), { action: 'allow' });
