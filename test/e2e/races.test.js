@@ -100,6 +100,7 @@ test('with the daemon stopped, the terminal shows no trace of Farhand', async ()
   await claude.answer(PROMPT, 'Enter');
   await claude.answer('Do you want to create', 'Enter');
   await claude.shows('All finished');
+  await expect.poll(claude.screen).not.toContain('esc to interrupt');
   expect(claude.tmux('capture-pane', '-p', '-S', '-500')).not.toMatch(/hook|farhand|error/i);
   expect(JSON.parse(await box.farhand('status', '--json')).running).toBe(false);
 });
